@@ -4,8 +4,8 @@ import struct
 import subprocess
 from functools import partial
 
-from ringmul.cli.check import AARCH64_ASSEMBLER, ASSEMBLER
 from ringmul.lab.tools import require, run
+from ringmul.verify.objects import AARCH64_ASSEMBLER, ASSEMBLER
 
 PROGRAM = """
     .syntax unified

@@ -12,9 +12,9 @@ from ringmul.check.catalogue import KERNEL_SETS
 from ringmul.check.objects import read_kernels
 from ringmul.check.proof import prove
 from ringmul.check.summary import Buffer
-from ringmul.cli.check import assembler_for
 from ringmul.lab.sources import ROOT
 from ringmul.lab.tools import run
+from ringmul.verify.objects import assembler_for
 
 CLANG = ("clang", "--target=arm-none-eabi", "-mcpu=cortex-m55", "-mfloat-abi=hard")
 AARCH64_CLANG = ("clang", "--target=aarch64-linux-gnu")

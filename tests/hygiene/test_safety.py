@@ -6,9 +6,9 @@ from ringmul.check.errors import CheckError, Refusal
 from ringmul.check.safety.contracts.arguments import SECRET, reads, writes
 from ringmul.check.safety.public import PUBLIC_CORES
 from ringmul.check.safety.run import CORES, check_routine, execute, values_of
-from ringmul.cli.safety import image_of
 from ringmul.lab.assembly import shipped
 from ringmul.lab.sources import ROOT
+from ringmul.verify.objects import image_of
 
 SHIPPED = shipped()
 ARGUMENTS = (writes(32, 4), reads(32, 1), SECRET, 3)

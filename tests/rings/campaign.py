@@ -5,9 +5,6 @@ import random
 
 import pytest
 
-from ringmul.cli import trial
-from ringmul.cli.function_proof import claim, unproved_because
-from ringmul.cli.safety_proof import prove_safety
 from ringmul.generate.multiplier.methods import library
 from ringmul.generate.multiplier.planner import forced, rank
 from ringmul.generate.multiplier.sources import EFFORT, sources
@@ -15,6 +12,9 @@ from ringmul.generate.multiplier.task import TaskError
 from ringmul.lab.build import Variant
 from ringmul.lab.program import program
 from ringmul.lab.protocol import Call, output
+from ringmul.verify import trial
+from ringmul.verify.function_proof import claim, unproved_because
+from ringmul.verify.safety_proof import prove_safety
 from support.multipliers import SCHEMES, TARGETS, built, faults, task_for
 
 ARM = [cpu for cpu in TARGETS if cpu.startswith("cortex")]

@@ -9,12 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from ringmul.cli import generate, trial
-from ringmul.cli.function_proof import unproved_because
-from ringmul.cli.safety_proof import prove_safety
+from ringmul.cli import generate
 from ringmul.generate.multiplier.planner import forced
 from ringmul.generate.multiplier.sources import sources
 from ringmul.lab.sources import ROOT
+from ringmul.verify import trial
+from ringmul.verify.function_proof import unproved_because
+from ringmul.verify.safety_proof import prove_safety
 from support.commands import refusal, run, succeed
 from support.multipliers import task_for
 

@@ -6,13 +6,13 @@ from flint import fmpz_poly
 
 from ringmul.algebra.primes import primes_with_roots
 from ringmul.algebra.ring import QuotientRing
-from ringmul.cli import trial
 from ringmul.generate.multiplier.planner import candidates, forced
 from ringmul.generate.multiplier.sources import sources
 from ringmul.generate.multiplier.task import CPUS, Task, TaskError
 from ringmul.lab.cpus import host_backend
 from ringmul.lab.protocol import Call, output
 from ringmul.lab.standalone import variable_time_instructions
+from ringmul.verify import trial
 
 TARGETS = [cpu for cpu in CPUS if cpu != "avx2" or host_backend() == "avx2"]
 STRICT = ("-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-Wa,--fatal-warnings")

@@ -1,42 +1,17 @@
 """ringmul check"""
 
-import re
-import tempfile
 from pathlib import Path
 
 import click
 
 from ringmul.check.catalogue import KERNEL_SETS, KernelSet
 from ringmul.check.errors import CheckError, Refusal
-from ringmul.check.objects import read_kernels
-from ringmul.check.proof import Proof, prove, recognise
+from ringmul.check.proof import Proof
 from ringmul.cli.safety import check_shipped
 from ringmul.cli.tables import Row, number, short, show
 from ringmul.lab.sources import ROOT
-from ringmul.lab.tools import LabError, run
-
-ASSEMBLER = ("arm-none-eabi-gcc", "-mcpu=cortex-m55", "-mfloat-abi=hard", "-Wa,--fatal-warnings")
-AARCH64_ASSEMBLER = ("aarch64-linux-gnu-gcc", "-Wa,--fatal-warnings")
-
-
-def assembler_for(source: str) -> tuple[str, ...]:
-    return AARCH64_ASSEMBLER if re.search(r"\bv\d+\.\d+[bhsd]\b", source) else ASSEMBLER
-
-
-def _prove(file: Path, kernel_set: KernelSet | None) -> Proof:
-    with tempfile.TemporaryDirectory(prefix="ringmul-") as scratch:
-        assembled = file
-        if file.suffix in (".S", ".s"):
-            assembled = Path(scratch) / f"{file.stem}.o"
-            run(
-                *assembler_for(file.read_text(errors="replace")),
-                "-c",
-                file.resolve(),
-                "-o",
-                assembled,
-            )
-        kernels = read_kernels(assembled)
-    return prove(kernel_set or recognise(kernels), kernels)
+from ringmul.lab.tools import LabError
+from ringmul.verify.objects import prove_file
 
 
 def _show(name: str, proof: Proof) -> None:
@@ -84,7 +59,7 @@ def check(files: tuple[Path, ...], only: tuple[str, ...], lists: bool) -> None:
     refused = False
     for name, file, kernel_set in jobs or [(s.name, ROOT / s.source, s) for s in _shipped(only)]:
         try:
-            _show(name, _prove(file, kernel_set))
+            _show(name, prove_file(file, kernel_set))
         except Refusal as refusal:
             click.echo(f"{name}: refused: {refusal}")
             refused = True

@@ -6,17 +6,17 @@ from typing import Any
 
 import click
 
-from ringmul.cli.function_proof import claim, unproved_because
 from ringmul.cli.options import one_of
-from ringmul.cli.safety_proof import prove_safety
 from ringmul.cli.task_options import read_task, show_plan, task_options
-from ringmul.cli.trial import TrialFailure, obstacle, trial
 from ringmul.errors import InputError
 from ringmul.generate.multiplier import recipe as recipes
 from ringmul.generate.multiplier.planner import Plan
 from ringmul.generate.multiplier.sources import EFFORT, best_sources
 from ringmul.lab.tools import LabError
 from ringmul.outputs import write_folder
+from ringmul.verify.function_proof import claim, unproved_because
+from ringmul.verify.safety_proof import prove_safety
+from ringmul.verify.trial import TrialFailure, obstacle, trial
 
 
 def _listed(title: str, lines: list[str]) -> None:

@@ -1,23 +1,13 @@
 """The part of `ringmul check` that covers every assembly routine."""
 
-import tempfile
-from pathlib import Path
-
 import click
 
 from ringmul.check.errors import Refusal
-from ringmul.check.safety.core import Image
-from ringmul.check.safety.run import check_routine, read_image
+from ringmul.check.safety.run import check_routine
 from ringmul.cli.tables import Row, number, show
-from ringmul.lab import assembly, elf
+from ringmul.lab import assembly
 from ringmul.lab.sources import ROOT
-
-
-def image_of(source: Path, backend: str) -> Image:
-    with tempfile.TemporaryDirectory(prefix="ringmul-") as scratch:
-        linked = Path(scratch) / "linked.elf"
-        assembly.link_alone(source, backend, linked)
-        return read_image(linked, elf.disassemble(assembly.cpu_of(backend), linked))
+from ringmul.verify.objects import image_of
 
 
 def check_shipped() -> bool:

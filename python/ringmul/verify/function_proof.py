@@ -13,13 +13,13 @@ from ringmul.check.objects import read_kernels
 from ringmul.check.program import Operand, View
 from ringmul.check.proof import without_collector
 from ringmul.check.session import Session
-from ringmul.cli.safety_proof import BACKENDS
 from ringmul.generate.multiplier.lanes import Array
 from ringmul.generate.multiplier.planner import Plan
 from ringmul.generate.multiplier.program import WORK, unrolled
 from ringmul.lab.cpus import CPUS
 from ringmul.lab.standalone import compiler
 from ringmul.lab.tools import run
+from ringmul.verify.safety_proof import BACKENDS
 
 HALFWORD = 16
 # Cycles of a product whose proof takes about ten seconds.

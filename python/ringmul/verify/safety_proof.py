@@ -7,10 +7,10 @@ from pathlib import Path
 from ringmul.check.errors import Refusal
 from ringmul.check.safety.run import CORES, execute
 from ringmul.check.safety.values import Area, Pointer, Value
-from ringmul.cli.safety import image_of
-from ringmul.cli.trial import TrialFailure
 from ringmul.generate.multiplier.planner import Plan
 from ringmul.generate.multiplier.program import PREPARED, SUM, WORK, Kernel, unrolled
+from ringmul.verify.objects import image_of
+from ringmul.verify.trial import TrialFailure
 
 BACKENDS = {
     "cortex-a72": "neon",
