@@ -7,12 +7,12 @@ import subprocess
 
 import pytest
 
-from ringmul.generate.catalogue import TARGETS
 from ringmul.generate.machine.aarch64_builder import AArch64Code
 from ringmul.generate.machine.allocate import OutOfRegistersError
 from ringmul.generate.machine.code import Condition, Iterations, Lane, Register, Shifted
 from ringmul.generate.machine.emit import assembly_file
 from ringmul.generate.machine.finish import Schedules, finish
+from ringmul.generate.sets import TARGETS
 from ringmul.isa import aarch64, neon
 from ringmul.isa.forms import Bank, Form
 from ringmul.lab import elf

@@ -5,12 +5,12 @@ import struct
 
 import pytest
 
-from ringmul.generate.catalogue import TARGETS
 from ringmul.generate.machine.allocate import OutOfRegistersError, place_shared
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.emit import assembly_file, comment
 from ringmul.generate.machine.finish import Schedules, finish
 from ringmul.generate.machine.schedule import Schedule, Scheduler
+from ringmul.generate.sets import TARGETS
 from ringmul.isa.helium import VADD, VEOR, VLDRW, VMLA, VMUL, VSTRW, VSUB
 from ringmul.lab.build import Variant
 from ringmul.lab.program import program

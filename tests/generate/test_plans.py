@@ -8,9 +8,9 @@ import pytest
 from ringmul.algebra import keccak
 from ringmul.algebra.ntt import Ntt, smallest_psi
 from ringmul.algebra.striding import SPLITS, Toom4
-from ringmul.generate.butterflies import RangeError
-from ringmul.generate.lower.armv7m import ntt_sets
-from ringmul.generate.lower.helium.base_product import ntt_kernels
+from ringmul.generate.backends.armv7m import ntt_sets
+from ringmul.generate.backends.helium.base_product import ntt_kernels
+from ringmul.generate.kernels.butterflies import RangeError
 from ringmul.generate.plan import SABER, NttPlan, PlanError, StridingPlan
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from ringmul.algebra.ntt import Ntt, smallest_psi
-from ringmul.generate import bit_fields, ranged
-from ringmul.generate.butterflies import RangeError
-from ringmul.generate.lower.avx2 import multi_modulus
-from ringmul.generate.lower.neon import batched_toom, residue_vectors
+from ringmul.generate.backends.avx2 import multi_modulus
+from ringmul.generate.backends.neon import batched_toom, residue_vectors
+from ringmul.generate.kernels import bit_fields, ranged
+from ringmul.generate.kernels.butterflies import RangeError
 from ringmul.generate.plan import SABER, NttPlan, PlanError, Problem
 
 LANE = np.arange(-32767, 32768, dtype=np.int64)

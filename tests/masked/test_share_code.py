@@ -2,7 +2,7 @@
 
 import pytest
 
-from ringmul.generate.lower.armv7m.mask.share_code import ShareCode, Side, product
+from ringmul.generate.backends.armv7m.mask.share_code import ShareCode, Side, product
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@
 
 import pytest
 
-from ringmul.generate.butterflies import RangeError
-from ringmul.generate.lower import mlkem_wide
-from ringmul.generate.lower.mlkem import HALFWORD_LIMIT, NTT, Q
-from ringmul.generate.lower.neon.mlkem.ntt import transform
+from ringmul.generate.backends.neon.mlkem.ntt import transform
+from ringmul.generate.kernels import mlkem_wide
+from ringmul.generate.kernels.butterflies import RangeError
+from ringmul.generate.kernels.mlkem import HALFWORD_LIMIT, NTT, Q
 
 
 def reductions(bound, inverse):

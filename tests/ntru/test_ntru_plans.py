@@ -7,9 +7,9 @@ import pytest
 
 from ringmul.algebra.linear import transposed
 from ringmul.algebra.toeplitz import SPLITS
-from ringmul.generate.catalogue import kernel_sets
-from ringmul.generate.lower.ntru.wide.product import TMVP, TOOM
+from ringmul.generate.kernels.ntru.application.product import TMVP, TOOM
 from ringmul.generate.plan import PlanError
+from ringmul.generate.sets import kernel_sets
 
 MODULUS = 1 << 16
 LOST_BITS = {"karatsuba": 0, "karatsuba3": 0, "toom3": 1, "toom4": 3, "toom5": 3}

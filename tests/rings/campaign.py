@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from ringmul.generate.multiplier.methods import library
-from ringmul.generate.multiplier.planner import forced, rank
-from ringmul.generate.multiplier.sources import EFFORT, sources
-from ringmul.generate.multiplier.task import TaskError
+from ringmul.generate.planner.methods import library
+from ringmul.generate.planner.ranking import forced, rank
+from ringmul.generate.planner.sources import EFFORT, sources
+from ringmul.generate.planner.task import TaskError
 from ringmul.lab.build import Variant
 from ringmul.lab.program import program
 from ringmul.lab.protocol import Call, output

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from ringmul.cli import generate
-from ringmul.generate.multiplier.planner import forced
-from ringmul.generate.multiplier.sources import sources
+from ringmul.generate.planner.ranking import forced
+from ringmul.generate.planner.sources import sources
 from ringmul.lab.sources import ROOT
 from ringmul.verify import trial
 from ringmul.verify.function_proof import unproved_because

@@ -6,9 +6,9 @@ from flint import fmpz_poly
 
 from ringmul.algebra.primes import primes_with_roots
 from ringmul.algebra.ring import QuotientRing
-from ringmul.generate.multiplier.planner import candidates, forced
-from ringmul.generate.multiplier.sources import sources
-from ringmul.generate.multiplier.task import CPUS, Task, TaskError
+from ringmul.generate.planner.ranking import candidates, forced
+from ringmul.generate.planner.sources import sources
+from ringmul.generate.planner.task import CPUS, Task, TaskError
 from ringmul.lab.cpus import host_backend
 from ringmul.lab.protocol import Call, output
 from ringmul.lab.standalone import variable_time_instructions

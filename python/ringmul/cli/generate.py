@@ -9,9 +9,9 @@ import click
 from ringmul.cli.options import one_of
 from ringmul.cli.task_options import read_task, show_plan, task_options
 from ringmul.errors import InputError
-from ringmul.generate.multiplier import recipe as recipes
-from ringmul.generate.multiplier.planner import Plan
-from ringmul.generate.multiplier.sources import EFFORT, best_sources
+from ringmul.generate.planner import recipe as recipes
+from ringmul.generate.planner.ranking import Plan
+from ringmul.generate.planner.sources import EFFORT, best_sources
 from ringmul.lab.tools import LabError
 from ringmul.outputs import write_folder
 from ringmul.verify.function_proof import claim, unproved_because

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ringmul.cli.task_options import read_task, show_plan, task_options
-from ringmul.generate.multiplier.planner import Ranking, forced, rank
+from ringmul.generate.planner.ranking import Ranking, forced, rank
 
 WIDTH = 100
 LISTED = 10  # slower plans

@@ -7,8 +7,8 @@ import click
 
 from ringmul.algebra.ring import QuotientRing
 from ringmul.cli.options import one_of
-from ringmul.generate.multiplier.planner import Plan
-from ringmul.generate.multiplier.task import CPUS, Task
+from ringmul.generate.planner.ranking import Plan
+from ringmul.generate.planner.task import CPUS, Task
 
 OPTIONS = [
     click.option("--ring", metavar="POLYNOMIAL", help="The modulus polynomial, like 'x^761-x-1'."),

@@ -8,10 +8,10 @@ import typing
 from dataclasses import dataclass
 from pathlib import Path
 
-from ringmul.generate.catalogue import TARGETS, kernel_sets
 from ringmul.generate.machine.allocate import OutOfRegistersError
 from ringmul.generate.machine.emit import assembly_file, comment
 from ringmul.generate.machine.finish import Schedules, finish
+from ringmul.generate.sets import TARGETS, kernel_sets
 
 if sys.version_info >= (3, 11):
     import tomllib

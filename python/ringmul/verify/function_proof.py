@@ -13,9 +13,9 @@ from ringmul.check.objects import read_kernels
 from ringmul.check.program import Operand, View
 from ringmul.check.proof import without_collector
 from ringmul.check.session import Session
-from ringmul.generate.multiplier.lanes import Array
-from ringmul.generate.multiplier.planner import Plan
-from ringmul.generate.multiplier.program import WORK, unrolled
+from ringmul.generate.planner.lanes import Array
+from ringmul.generate.planner.program import WORK, unrolled
+from ringmul.generate.planner.ranking import Plan
 from ringmul.lab.cpus import CPUS
 from ringmul.lab.standalone import compiler
 from ringmul.lab.tools import run

@@ -7,8 +7,8 @@ from pathlib import Path
 from ringmul.check.errors import Refusal
 from ringmul.check.safety.run import CORES, execute
 from ringmul.check.safety.values import Area, Pointer, Value
-from ringmul.generate.multiplier.planner import Plan
-from ringmul.generate.multiplier.program import PREPARED, SUM, WORK, Kernel, unrolled
+from ringmul.generate.planner.program import PREPARED, SUM, WORK, Kernel, unrolled
+from ringmul.generate.planner.ranking import Plan
 from ringmul.verify.objects import image_of
 from ringmul.verify.trial import TrialFailure
 

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ringmul.generate.multiplier.lanes import Array
-from ringmul.generate.multiplier.planner import Plan
-from ringmul.generate.multiplier.selftest import operands
-from ringmul.generate.multiplier.task import Task
+from ringmul.generate.planner.lanes import Array
+from ringmul.generate.planner.ranking import Plan
+from ringmul.generate.planner.selftest import operands
+from ringmul.generate.planner.task import Task
 from ringmul.lab import elf
 from ringmul.lab.cpus import CPUS, host_backend
 from ringmul.lab.program import Program

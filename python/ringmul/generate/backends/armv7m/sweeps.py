@@ -1,0 +1,315 @@
+"""Sweeps for the Cortex-M3 and M4, on the fields and residue products of `backends.armv7m`."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from ringmul.algebra.ntt import centred
+from ringmul.algebra.splitting import Splitting
+from ringmul.generate.backends.armv7m import base_product
+from ringmul.generate.backends.armv7m.field import Field
+from ringmul.generate.backends.armv7m.fields16 import LARGEST_MODULUS, PackedPlantard, Plantard
+from ringmul.generate.backends.armv7m.fields32 import Barrett, SplitBarrett
+from ringmul.generate.backends.armv7m.ntru.product import Pairs
+from ringmul.generate.backends.armv7m.scalar_code import ScalarCode
+from ringmul.generate.backends.thumb_sweeps import ThumbLanes, ThumbMachine
+from ringmul.generate.ctext.source import Pointer
+from ringmul.generate.kernels.butterflies import Bounded, RangeError
+from ringmul.generate.machine.armv7m import Armv7m
+from ringmul.generate.machine.builder import Code
+from ringmul.generate.machine.code import Register, Shifted
+from ringmul.generate.plan import PlanError
+from ringmul.generate.planner.lanes import Array, Factor, Lanes, Row, Survey, Sweep
+from ringmul.generate.planner.machine import Price, ResidueProduct
+from ringmul.generate.planner.program import Call, Kernel, Output
+from ringmul.isa import thumb
+from ringmul.isa.forms import Form
+from ringmul.isa.thumb import ADD, AND, MLA, MLS, MUL
+
+BOTH_HALVES = 0x10001
+
+
+def _high_word(code: Code, a: Register, b: Register, bias: int = 0) -> Register:
+    """Of a b + 2^16 bias, exactly and from short products, for a bias of at most 2^15."""
+    a_low, b_low = code(thumb.UXTH, a), code(thumb.UXTH, b)
+    carry = code(thumb.LSR, code(MUL, a_low, b_low), 16)
+    a_high = code(thumb.ASR, a, 16)
+    first = code(MLA, a_high, b_low, code(ADD, carry, bias) if bias else carry)
+    b_high = code(thumb.ASR, b, 16)
+    top = code(ADD, code(MUL, a_high, b_high), Shifted(first, "asr", 16))
+    second = code(MLA, a_low, b_high, code(thumb.UXTH, first))
+    return code(ADD, top, Shifted(second, "asr", 16))
+
+
+class _ExactPoints(base_product.Schoolbook):
+    """Cortex-M3: Montgomery multiplication of single coefficients, for any modulus."""
+
+    unroll = 1
+
+    def bound(self, length: int, a_bound: int, b_bound: int) -> int:
+        return (a_bound * b_bound >> 32) + self.modulus // 2 + 2
+
+    def dot(self, terms: base_product.Terms) -> Register:
+        code, ((a, b),) = self.code, terms
+        # `inverse` is -1 / q.
+        quotient = code(thumb.RSB, code(MUL, code(MUL, a, b), self.inverse), 0)
+        return code(thumb.SUB, _high_word(code, a, b), _high_word(code, quotient, self.field.q))
+
+    def twist(self, value: Register, root: Register) -> Register:
+        raise RangeError("residues must have one coefficient")
+
+
+class _Words(ThumbLanes):
+    """One element to a register. Bounds are kept above this layer, so the fields are given none."""
+
+    machine: _Scalar
+
+    def field(self, factor: Factor) -> Field:
+        return self.machine.field(self.code, factor.modulus)
+
+    def form(self, row: Row, stores: bool) -> Form:
+        if row.array.bits * self.machine.width == 32:
+            return thumb.STR if stores else thumb.LDR
+        return thumb.STRH if stores else thumb.LDRSH if row.array.signed else thumb.LDRH
+
+    def zero(self) -> Register:
+        return self.code.literal(0)
+
+    def add(self, a: Register, b: Register) -> Register:
+        return self.code(ADD, a, b)
+
+    def subtract(self, a: Register, b: Register) -> Register:
+        return self.code(thumb.SUB, a, b)
+
+    def offset(self, a: Register, constant: int) -> Register:
+        return self.code(ADD if constant > 0 else thumb.SUB, a, self.code.literal(abs(constant)))
+
+    def scale(self, a: Register, factor: int) -> Register:
+        return self.code(MUL, a, self.code.literal(factor))
+
+    def accumulate(self, total: Register, a: Register, factor: int) -> Register:
+        if abs(factor).bit_count() == 1:
+            shifted = Shifted(a, "lsl", abs(factor).bit_length() - 1)
+            return self.code(ADD if factor > 0 else thumb.SUB, total, shifted)
+        return self.code(MLA, a, self.code.literal(factor), total)
+
+    def add_product(self, total: Register | None, a: Register, b: Register) -> Register:
+        return self.code(MLA, a, b, total) if total else self.code(MUL, a, b)
+
+    def shift_right(self, a: Register, bits: int) -> Register:
+        return self.code(thumb.LSR, a, bits)
+
+    def mask(self, a: Register, bits: int) -> Register:
+        return self.code(thumb.UBFX, a, 0, bits)
+
+    def sign_extend(self, a: Register, bits: int) -> Register:
+        return self.code(thumb.SBFX, a, 0, bits)
+
+    def lift(self, a: Register, modulus: int) -> Register:
+        return self.add(a, self.code(AND, self.code.literal(modulus), Shifted(a, "asr", 31)))
+
+    def multiply(self, a: Register, factor: Factor) -> Register:
+        return self.field(factor).exact(Bounded(a, 0), self.twiddle(factor)).register
+
+    def butterfly(self, a: Register, b: Register, factor: Factor) -> tuple[Register, Register]:
+        pair = self.field(factor).butterfly(Bounded(a, 0), Bounded(b, 0), self.twiddle(factor))
+        return pair[0].register, pair[1].register
+
+
+class _M4Words(_Words):
+    def lift(self, a: Register, modulus: int) -> Register:
+        return self.code(MLS, self.code(thumb.ASR, a, 31), self.code.literal(modulus), a)
+
+    def multiply(self, a: Register, factor: Factor) -> Register:
+        code, twiddle = self.code, self.twiddle(factor)
+        quotient = code(thumb.SMMULR, a, twiddle[0])
+        product = a if factor.values == (1,) else code(MUL, a, twiddle[1])
+        return code(MLS, quotient, code.literal(factor.modulus), product)
+
+
+class _M3Words(_Words):
+    def multiply(self, a: Register, factor: Factor) -> Register:
+        code, twiddle = self.code, self.twiddle(factor)
+        if not factor.tight:
+            return SplitBarrett(code, factor.modulus).multiply(a, twiddle)
+        quotient = _high_word(code, a, twiddle[1], bias=1 << 15)
+        product = a if factor.values == (1,) else code(MUL, a, twiddle[0])
+        return code(MLS, quotient, code.literal(factor.modulus), product)
+
+
+class _Pairs(_Words):
+    """Two halfwords to a register."""
+
+    def _both(self, constant: int) -> Register:
+        return self.code.literal(constant % 0x10000 * BOTH_HALVES)
+
+    def add(self, a: Register, b: Register) -> Register:
+        return self.code(thumb.UADD16, a, b)
+
+    def subtract(self, a: Register, b: Register) -> Register:
+        return self.code(thumb.USUB16, a, b)
+
+    def offset(self, a: Register, constant: int) -> Register:
+        return self.add(a, self._both(constant))
+
+    def scale(self, a: Register, factor: int) -> Register:
+        code, constant = self.code, self.code.literal(factor % 0x10000)
+        high = Shifted(code(thumb.SMULTB, a, constant), "lsl", 16)
+        return code(thumb.PKHBT, code(thumb.SMULBB, a, constant), high)
+
+    def accumulate(self, total: Register, a: Register, factor: int) -> Register:
+        return self.add(total, self.scale(a, factor))
+
+    def mask(self, a: Register, bits: int) -> Register:
+        return self.code(AND, a, self._both((1 << bits) - 1))
+
+    def sign_extend(self, a: Register, bits: int) -> Register:
+        signs = self._both(1 << bits - 1)
+        return self.subtract(self.code(thumb.EOR, a, signs), signs)
+
+    def lift(self, a: Register, modulus: int) -> Register:
+        signs = self.code(AND, self.code(thumb.LSR, a, 15), BOTH_HALVES)
+        return self.add(a, self.code(MUL, signs, self.code.literal(modulus)))
+
+
+class _Scalar(ThumbMachine):
+    field: ClassVar[type[Field]]
+    residues: ClassVar[type[base_product.Residues]]
+    store_cycles: ClassVar[float]
+    has_vectors, expands = False, False
+    registers, rows, width, precision = 14, 4, 1, 32
+    body_size, most_unrolled = 120, 16
+    call_cycles, loop_cycles, branch_cycles = 26, 16, 2
+    frame_bytes = 128
+
+    def __init__(self) -> None:
+        self._fields: dict[int, Field] = {}
+
+    def _field(self, modulus: int) -> Field:
+        """For its constants and bounds; its code is thrown away."""
+        if modulus not in self._fields:
+            self._fields[modulus] = self.field(ScalarCode("", ""), modulus)
+        return self._fields[modulus]
+
+    def constants(self, factor: Factor, group: int) -> tuple[int, ...]:
+        return self._field(factor.modulus).words(factor.values[group])
+
+    def column_cycles(self, price: Price, survey: Survey) -> float:
+        body = sum(price) + len(survey.loads) + 1 + self.store_cycles * len(survey.stores)
+        return 1.06 * body
+
+    def residue_product(
+        self, name: str, splitting: Splitting, a_bound: int, b_bound: int
+    ) -> ResidueProduct:
+        if splitting.residues % self.residues.unroll:
+            raise PlanError(f"the number of residues is no multiple of {self.residues.unroll}")
+        operands = base_product.Operands(a_bound, b_bound)
+        parameters = {"image": f"int{self.bits}_t *", "prepared": f"const int{self.bits}_t *"}
+
+        def write(output: Output) -> None:
+            symbol, kinds = output.c.symbol(name), (self.field, self.residues)
+            lowered = base_product.product(symbol, splitting, *kinds, operands, False)
+            output.add(lowered.function, parameters)
+
+        residues = self.residues(ScalarCode(name, ""), self.field, splitting.modulus)
+        bound = residues.bound(splitting.residue_length, a_bound, b_bound)
+        if bound > self.limit:
+            raise RangeError(f"a product of residues may reach {bound}")
+        cycles = self.call_cycles + splitting.residues * self.residue_cycles(
+            splitting.residue_length
+        )
+        kernel = Kernel(name, parameters, cycles, self.frame_bytes, write)
+        return ResidueProduct(kernel, bound, self.residues.sign << 32)
+
+    @abstractmethod
+    def residue_cycles(self, length: int) -> float: ...
+
+    def wipe(self, memory: Pointer, size: int) -> Call:
+        words, parameters = Array("memory", 32), {"memory": "void *"}
+
+        def body(lanes: Lanes[Any]) -> None:
+            lanes.store(words.row(), lanes.zero())
+
+        def write(output: Output) -> None:
+            sweeps = [Sweep("words", 32, size // 4, body)]
+            M4Words().write(output, f"wipe{size}", f"Clears {size} bytes.", parameters, sweeps)
+
+        cycles = self.call_cycles + size / 4 * (self.store_cycles + 0.3)
+        return Kernel(f"wipe{size}", parameters, cycles, self.frame_bytes, write)(memory)
+
+
+def _prices(
+    product: int, butterfly: int, tight: int, reduce: int, **others: int
+) -> dict[str, Price]:
+    cycles = {"add": 1, "scale": 1, "sign_extend": 1, "lift": 2, **others}
+    cycles |= {"multiply": product, "butterfly": butterfly, "tight": tight, "reduce": reduce}
+    return {name: Price(0, count) for name, count in cycles.items()}
+
+
+class _Plantard(_Scalar):
+    bits = 16
+
+    @property
+    def largest_modulus(self) -> int:
+        return LARGEST_MODULUS
+
+    def product_bound(self, bound: int, factor: Factor) -> int:
+        return factor.modulus // 2
+
+
+class M4Words(_Scalar):
+    bits, lanes, field, residues = 32, _M4Words, Barrett, base_product.MontgomeryResidues
+    target, store_cycles = Armv7m("cortex-m4"), 1
+    residue_lengths: Sequence[int] = (1, 2, 3, 4)
+    prices = _prices(3, 4, 3, 2)
+
+    def residue_cycles(self, length: int) -> float:
+        return length * (length + 5) + 5 * (length - 1) + (9 if length > 1 else 5)
+
+
+class M4Pairs(_Plantard):
+    width, lanes, field, residues = 2, _Pairs, PackedPlantard, base_product.PackedResidues
+    target, store_cycles = Armv7m("cortex-m4"), 1
+    residue_lengths: Sequence[int] = (4,)
+    leaf_sizes, toeplitz = range(6, 35, 2), Pairs()
+    prices = _prices(5, 7, 5, 5, scale=3, sign_extend=2, lift=4)
+
+    def residue_cycles(self, length: int) -> float:
+        return 52
+
+
+class M3Halfwords(_Plantard):
+    lanes, field, residues = _Words, Plantard, base_product.PlantardResidues
+    target, store_cycles = Armv7m("cortex-m3"), 1.8
+    residue_lengths: Sequence[int] = (1, 2, 3, 4)
+    leaf_sizes = range(3, 16)
+    leaf_rows = 5
+    prices = _prices(4, 5, 4, 4, add_product=2)
+
+    def residue_cycles(self, length: int) -> float:
+        return length * (2 * length + 7) + 6 * (length - 1) + (24 if length > 1 else 13)
+
+
+class M3Words(_Scalar):
+    """It has no long multiply, whose time on this core depends on the operands."""
+
+    bits, lanes, field, residues = 32, _M3Words, SplitBarrett, _ExactPoints
+    target, store_cycles = Armv7m("cortex-m3"), 1.8
+    rows, body_size = 3, 60
+    residue_lengths: Sequence[int] = (1,)
+    prices = _prices(11, 13, 20, 19)
+
+    def constants(self, factor: Factor, group: int) -> tuple[int, ...]:
+        if factor.tight:
+            return self.words(centred(factor.values[group], factor.modulus), factor.modulus)
+        return super().constants(factor, group)
+
+    def product_bound(self, bound: int, factor: Factor) -> int:
+        if factor.tight:
+            return super().product_bound(bound, factor)
+        return self._field(factor.modulus).product_bound(bound)
+
+    def residue_cycles(self, length: int) -> float:
+        return 50

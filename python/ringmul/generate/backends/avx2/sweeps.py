@@ -1,0 +1,178 @@
+"""Sweeps in C with AVX2 intrinsics, priced for two multiply ports among three vector ports."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ringmul.algebra.splitting import Splitting
+from ringmul.generate.backends.avx2 import intrinsics as x86
+from ringmul.generate.backends.c_sweeps import CLanes, CMachine
+from ringmul.generate.ctext.source import VECTOR_BITS, XMM, Intrinsic, Pointer, Value
+from ringmul.generate.planner.lanes import Factor, Row, Survey
+from ringmul.generate.planner.machine import Price
+
+WIDE_PRODUCT = Intrinsic("_mm256_mul_epi32")  # of the even words
+BROADCAST_64 = Intrinsic("_mm256_set1_epi64x")
+WIDEN = {True: Intrinsic("_mm256_cvtepi16_epi32"), False: Intrinsic("_mm256_cvtepu16_epi32")}
+NARROW = Intrinsic("_mm_packus_epi32", XMM)
+ODD_LANES = 0xAA
+
+
+class _Vectors(CLanes):
+    def constant(self, value: int) -> Value:
+        return Value(f"{x86.BROADCAST[self.bits].name}({self.wrapped(value)})")
+
+    def fetch(self, rows: Sequence[Sequence[int]]) -> Sequence[Value]:
+        """Halfwords are stored twice, as a word is broadcast by the load alone."""
+        words = [w if self.bits == 32 else w % 0x10000 * 0x10001 for row in rows for w in row]
+        row = self.file.table(words, 32, "roots") + self.group * len(rows[0])
+        elements = (Value(f"{row.name}[{row.offset + k}]") for k in range(len(rows[0])))
+        return [self.file(x86.BROADCAST[32], element) for element in elements]
+
+    def load(self, row: Row) -> Value:
+        if row.array.bits == self.bits:
+            return self.file.load(self.address(row))
+        return self.file(WIDEN[row.array.signed], self.file.load(self.address(row), 16))
+
+    def store(self, row: Row, value: Value) -> None:
+        """What is narrowed is a result, which fits."""
+        file = self.file
+        if row.array.bits == self.bits:
+            file.store(self.address(row), value)
+        else:
+            narrow = file(NARROW, file(x86.LOW_HALF, value), file(x86.HALF, value, 1))
+            file.store(self.address(row), narrow, 16)
+
+    def zero(self) -> Value:
+        return self.constant(0)
+
+    def add(self, a: Value, b: Value) -> Value:
+        return self.file(x86.ADD[self.bits], a, b)
+
+    def subtract(self, a: Value, b: Value) -> Value:
+        return self.file(x86.SUB[self.bits], a, b)
+
+    def offset(self, a: Value, constant: int) -> Value:
+        return self.add(a, self.constant(constant))
+
+    def _opaque(self, constant: int) -> Value:
+        """Else the compiler would turn one multiplication into a longer run of shifts."""
+        self.file.need(
+            'static inline __attribute__((target("avx2"))) __m256i PREFIX_opaque(__m256i v) {\n'
+            '    __asm__("" : "+x"(v));\n    return v;\n}'
+        )
+        return Value(f"{self.file.symbol('opaque')}({self.constant(constant)})")
+
+    def scale(self, a: Value, factor: int) -> Value:
+        return self.file(x86.MULLO[self.bits], a, self._opaque(factor))
+
+    def broadcast(self, row: Row) -> Value:
+        element = self.address(row)
+        return self.file(x86.BROADCAST[self.bits], Value(f"{element.name}[{element.offset}]"))
+
+    def add_product(self, total: Value | None, a: Value, b: Value) -> Value:
+        product = self.file(x86.MULLO[self.bits], a, b)
+        return self.file.opaque(self.add(total, product)) if total else product
+
+    def shift_right(self, a: Value, bits: int) -> Value:
+        return self.file(x86.SHIFT_RIGHT[self.bits], a, bits)
+
+    def mask(self, a: Value, bits: int) -> Value:
+        return self.file(x86.AND, a, self.constant((1 << bits) - 1))
+
+    def sign_extend(self, a: Value, bits: int) -> Value:
+        raised = self.file(x86.SHIFT_LEFT[self.bits], a, self.bits - bits)
+        return self.file(x86.SHIFT_RIGHT_SIGNED[self.bits], raised, self.bits - bits)
+
+    def lift(self, a: Value, modulus: int) -> Value:
+        return self.file(x86.MIN_UNSIGNED[self.bits], a, self.offset(a, modulus))
+
+    def _odd(self, a: Value) -> Value:
+        """Move the odd lanes down to the even ones."""
+        return self.file(x86.SHIFT_RIGHT[2 * self.bits], a, self.bits)
+
+    def _high_halves(self, even: Value, odd: Value) -> Value:
+        return self.file(x86.BLEND[self.bits], self._odd(even), odd, ODD_LANES)
+
+    def multiply(self, a: Value, factor: Factor) -> Value:
+        file, (plain, scaled) = self.file, self.words(factor)
+        if self.bits == 16:
+            quotient = file(x86.MULHRS, a, scaled)
+        else:
+            half = Value(f"{BROADCAST_64.name}(0x80000000)")
+            products = (file(WIDE_PRODUCT, lanes, scaled) for lanes in (a, self._odd(a)))
+            quotient = self._high_halves(*(file(x86.ADD[64], one, half) for one in products))
+        if factor.varies:
+            a = file(x86.MULLO[self.bits], a, plain)
+        elif factor.values != (1,):
+            a = self.scale(a, factor.values[0])
+        return self.subtract(a, self.scale(quotient, factor.modulus))
+
+    def multiply_residue(self, image: Pointer, prepared: Pointer, splitting: Splitting) -> None:
+        """The even and the odd coefficients are summed apart, in lanes of double width."""
+        file, length, width = self.file, splitting.residue_length, self.machine.width
+        q, step = splitting.modulus, 32 // self.bits  # coefficients in a word
+        a = [file.load(image + start) for start in range(0, length, width)]
+        if self.bits == 16:  # MADD pairs a rising window with falling coefficients
+            a = [file(x86.OR, self._odd(one), file(x86.SHIFT_LEFT[32], one, 16)) for one in a]
+        totals: dict[tuple[int, int], Value] = {}
+        for j in range(0, length, step):
+            file.barrier()  # or windows would be kept for later columns, on the stack
+            index = Value(f"{x86.BROADCAST[32].name}({j % width // step})")
+            factor = file(x86.PERMUTE_WORDS, a[j // width], index)
+            for out in range(0, length, width):
+                window = file.load(prepared + (length + out - j))
+                if self.bits == 16:
+                    windows = file.load(prepared + (length + out - j - 1)), window
+                else:
+                    windows = window, self._odd(window)
+                for parity, lanes in enumerate(windows):
+                    term = file(x86.MADD if self.bits == 16 else WIDE_PRODUCT, lanes, factor)
+                    if j:
+                        term = file(x86.ADD[2 * self.bits], totals[out, parity], term)
+                    totals[out, parity] = file.opaque(term)  # or all terms would be spilled first
+        inverse, modulus = self._opaque(pow(q, -1, 1 << self.bits)), self.constant(q)
+        for out in range(0, length, width):
+            even, odd = totals[out, 0], totals[out, 1]
+            if self.bits == 16:
+                low = file(x86.BLEND[16], even, file(x86.SHIFT_LEFT[32], odd, 16), ODD_LANES)
+                excess = file(x86.MULHI, file(x86.MULLO[16], low, inverse), modulus)
+            else:
+                quotients = (file(WIDE_PRODUCT, total, inverse) for total in (even, odd))
+                excess = self._high_halves(*(file(WIDE_PRODUCT, t, modulus) for t in quotients))
+            file.store(image + out, self.subtract(self._high_halves(even, odd), excess))
+
+
+class Avx2(CMachine):
+    lanes = _Vectors
+    header = "#include <immintrin.h>"
+    attributes = 'noinline, unused, target("avx2")'  # so that the file builds without -mavx2
+    clear_registers = ("_mm256_zeroall();",)
+    rows = 4
+    leaf_sizes = range(16, 65, 16)
+    wiped_per_cycle = 32
+
+    def __init__(self, bits: int) -> None:
+        self.bits, self.width = bits, VECTOR_BITS // bits
+        self.precision = 15 if bits == 16 else 32
+        self.residue_lengths = [self.width * vectors for vectors in (1, 2, 3)]
+        low, product = (1, Price(3, 1)) if bits == 16 else (2, Price(6, 6))
+        self.prices = {
+            "add": Price(0, 1),
+            "scale": Price(low, 0),
+            "add_product": Price(low, 1.3),
+            "sign_extend": Price(0, 2),
+            "lift": Price(0, 2),
+            "multiply": product,
+            "tight": product,
+            "reduce": Price(product.multiplies - low, product.others),
+            "butterfly": Price(product.multiplies, product.others + 2),
+        }
+
+    def column_cycles(self, price: Price, survey: Survey) -> float:
+        accesses = len(survey.loads) + len(survey.stores)
+        issued = (sum(price) + accesses + 2) / 4
+        return max(price.multiplies / 2, sum(price) / 3, len(survey.stores), issued)
+
+    def residue_cycles(self, length: int) -> float:
+        return length // self.width * (length * (1.0 if self.bits == 16 else 2.2) + 4)

@@ -1,0 +1,155 @@
+"""Packing, rounding and sampling, eight coefficients to a vector.
+
+Packed data is touched only by byte gathers and scatters, so it may have any alignment, and no
+byte outside it is accessed.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from ringmul.generate.backends.helium.vectors import broadcast, constant_vectors
+from ringmul.generate.machine.builder import Code
+from ringmul.generate.machine.code import Function, Pointer, Register
+from ringmul.isa import helium
+from ringmul.isa.helium import (
+    VADD,
+    VAND,
+    VECTOR_BYTES,
+    VLDRW,
+    VMLA,
+    VMUL,
+    VSHR,
+    VSTRW,
+    gather,
+    scatter,
+)
+
+LANES, LANE_BITS = 8, 16
+
+
+def top_aligned_fields(code: Code, source: Pointer, bits: int) -> Callable[[], Register]:
+    """Return a reader of the next eight fields, each at the top of its lane, over junk."""
+    last_bytes = [(bits * (lane + 1) - 1) // 8 for lane in range(LANES)]
+    above = [-bits * (lane + 1) % 8 for lane in range(LANES)]  # bits of that byte past the field
+    span = -(-(bits + max(above)) // 8)  # the most bytes that a field touches
+
+    def offsets(back: int) -> list[int]:
+        return [max(last - back, 0) for last in last_bytes]
+
+    if span == 1:
+        tops, load, powers = offsets(0), gather(8, 16), [256 << count for count in above]
+    else:
+        pairs = zip(offsets(1), offsets(0), strict=True)
+        tops = [low | high << 8 for low, high in pairs]
+        load, powers = gather(8, 8), [1 << count for count in above]
+    rest = [offsets(2), [count - 8 for count in above]] if span > 2 else []
+    top_offsets, factors, *third = constant_vectors(code, LANE_BITS, tops, powers, *rest)
+    reach = tuple(range(bits))
+
+    def read() -> Register:
+        fields = code(VMUL["i16"], code(load, source.indexed(top_offsets, reach)), factors)
+        if third:
+            lowest = code(gather(8, 16), source.indexed(third[0], reach))
+            fields = code(helium.VORR, fields, code(helium.VSHL["u16"], lowest, third[1]))
+        code.advance(source, bits)
+        return fields
+
+    return read
+
+
+def unpack(name: str, n: int, bits: int, signed: bool = False) -> Function:
+    kind = "int16_t" if signed else "uint16_t"
+    code = Code(name, f"{name}({kind} *out, const uint8_t *in)\nReads {n} fields of {bits} bits.")
+    out, source = code.pointer_argument("out"), code.pointer_argument("in")
+    read = top_aligned_fields(code, source, bits)
+    with code.loop("eight fields", n // LANES):
+        value = code(VSHR["s16" if signed else "u16"], read(), LANE_BITS - bits)
+        code(VSTRW, value, out.at(step=VECTOR_BYTES))
+    return code.finish()
+
+
+def sample(name: str, n: int, bits: int) -> Function:
+    """With the upper half of a field inverted, the sample is its count of ones, less bits / 2."""
+    code = Code(name, f"{name}(int16_t *out, const uint8_t *in)\n|out| <= {bits // 2}.")
+    out, source = code.pointer_argument("out"), code.pointer_argument("in")
+    read = top_aligned_fields(code, source, bits)
+    upper_half = (1 << bits) - (1 << bits // 2)
+    inversion, ones, twos = (broadcast(code, 16, mask) for mask in (upper_half, 0x5555, 0x3333))
+    with code.loop("eight samples", n // LANES):
+        counts = code(helium.VEOR, code(VSHR["u16"], read(), LANE_BITS - bits), inversion)
+        # Count in pairs, then in nibbles; the multiplication sums the nibbles into the top one.
+        for shift, mask, factor in ((1, ones, -1), (2, twos, -3)):
+            upper = code(VAND, code(VSHR["u16"], counts, shift), mask)
+            code(VMLA["s16"], counts, upper, code.constant(factor))
+        total = code(VSHR["u16"], code(VMUL["i16"], counts, code.constant(0x1111)), 12)
+        value = code(helium.VSUB["i16"], total, code.constant(bits // 2))
+        code(VSTRW, value, out.at(step=VECTOR_BYTES))
+    return code.finish()
+
+
+def pack(name: str, n: int, bits: int, dropped: int | None = None) -> Function:
+    """With `dropped`, it adds an offset first and drops that many low bits."""
+    rounds = dropped is not None
+    parameters = "const uint16_t *in, uint32_t offset" if rounds else "const int16_t *in"
+    lowest = dropped or 0
+    code = Code(
+        name,
+        f"{name}(uint8_t *out, {parameters})\n"
+        f"Packs bits {lowest} to {lowest + bits - 1} of in{' + offset' * rounds}.",
+    )
+    out, source = code.pointer_argument("out"), code.pointer_argument("in")
+    pack_loop(code, out, source, n, bits, lowest, code.argument() if rounds else None)
+    return code.finish()
+
+
+def pack_loop(
+    code: Code,
+    out: Pointer,
+    source: Pointer,
+    n: int,
+    bits: int,
+    lowest: int = 0,
+    offset: Register | None = None,
+) -> None:
+    """A lane holds a group of coefficients that fills whole bytes, so every shift is a constant."""
+    group = 8 // math.gcd(bits, 8)
+    group_bytes = group * bits // 8
+    reads = tuple(2 * group * lane for lane in range(LANES))
+    writes = tuple(group_bytes * lane for lane in range(LANES))
+    read_offsets, write_offsets = constant_vectors(code, LANE_BITS, reads, writes)
+
+    with code.loop(f"{LANES} groups of {group}", n // (LANES * group), pipelined=False):
+        byte, filled = None, 0  # the low `filled` bits of `byte` are ready
+        for _ in range(group):
+            value = code(gather(16, 16), source.indexed(read_offsets, reads))
+            code.advance(source, 2)
+            value = code(VADD["i16"], value, offset) if offset else value
+            taken = 0
+            while taken < bits:
+                piece = code(VSHR["u16"], value, lowest + taken) if lowest + taken else value
+                byte = code(helium.VSLI["16"], byte, piece, filled) if byte else piece
+                count = min(8 - filled, bits - taken)
+                taken, filled = taken + count, filled + count
+                if filled == 8:
+                    code(scatter(8, 16), byte, out.indexed(write_offsets, writes))
+                    code.advance(out, 1)
+                    byte, filled = None, 0
+        code.seek(source, 2 * group * LANES)
+        code.seek(out, group_bytes * LANES)
+
+
+def add_multiple(name: str, n: int, bits: int) -> Function:
+    code = Code(
+        name,
+        f"{name}(uint16_t *sum, const uint16_t *a, int32_t factor)\n"
+        f"sum += factor a, modulo 2^{bits}.",
+    )
+    out, source, factor = code.pointer_argument("sum"), code.pointer_argument("a"), code.argument()
+    with code.loop("eight coefficients", n // LANES):
+        total = code(VLDRW, out.at())
+        code(VMLA["s16"], total, code(VLDRW, source.at(step=VECTOR_BYTES)), factor)
+        code(helium.VBIC_IMMEDIATE["i16"], total, 0x10000 - (1 << bits))
+        code(VSTRW, total, out.at(step=VECTOR_BYTES))
+    return code.finish()

@@ -1,0 +1,237 @@
+"""Sweeps and products of residues for Helium, in lanes of 16 or 32 bits."""
+
+from __future__ import annotations
+
+from ringmul.algebra.ntt import centred
+from ringmul.algebra.splitting import Splitting
+from ringmul.generate.backends.helium.ntru.product import Vectors
+from ringmul.generate.backends.helium.vectors import broadcast, constant_vectors
+from ringmul.generate.backends.helium.wipe import wipe
+from ringmul.generate.backends.thumb_sweeps import ThumbLanes, ThumbMachine
+from ringmul.generate.ctext.source import Pointer as CPointer
+from ringmul.generate.kernels.butterflies import RangeError
+from ringmul.generate.machine.builder import Code
+from ringmul.generate.machine.code import Function, Pointer, Register
+from ringmul.generate.machine.cortex_m55 import CortexM55
+from ringmul.generate.planner.lanes import Factor, Row, Survey
+from ringmul.generate.planner.machine import Price, ResidueProduct
+from ringmul.generate.planner.program import Call, Kernel, Output
+from ringmul.isa import helium, thumb
+from ringmul.isa.forms import Form
+from ringmul.isa.helium import VADD, VECTOR_BYTES, VLDRW, VMLA, VMUL, VQRDMULH, VSTRW, VSUB
+
+
+class _Vectors(ThumbLanes):
+    def _do(self, form: Form, kind: str, *operands: Register | int) -> Register:
+        return self.code(form[f"{kind}{self.bits}"], *operands)
+
+    def _scalar(self, constant: int) -> Register:
+        return self.code.literal(constant % (1 << self.bits))
+
+    def form(self, row: Row, stores: bool) -> Form:
+        bits = row.array.bits
+        if bits == self.bits and (row.start | row.stride) * bits % 32 == 0:
+            return VSTRW if stores else VLDRW
+        signed = row.array.signed and bits < self.bits
+        return helium.vstr(bits, self.bits) if stores else helium.vldr(bits, self.bits, signed)
+
+    def zero(self) -> Register:
+        return self.code(helium.VMOV_IMMEDIATE["i32"], 0)
+
+    def add(self, a: Register, b: Register) -> Register:
+        return self._do(VADD, "i", a, b)
+
+    def subtract(self, a: Register, b: Register) -> Register:
+        return self._do(VSUB, "i", a, b)
+
+    def offset(self, a: Register, constant: int) -> Register:
+        form = VADD if constant > 0 else VSUB
+        return self._do(form, "i", a, self._scalar(abs(constant)))
+
+    def scale(self, a: Register, factor: int) -> Register:
+        return self._do(VMUL, "i", a, self._scalar(factor))
+
+    def accumulate(self, total: Register, a: Register, factor: int) -> Register:
+        return self._do(VMLA, "s", total, a, self._scalar(factor))
+
+    def shift_right(self, a: Register, bits: int) -> Register:
+        return self._do(helium.VSHR, "u", a, bits)
+
+    def mask(self, a: Register, bits: int) -> Register:
+        if self.bits == 16 and 8 <= bits < 16:
+            return self._do(helium.VBIC_IMMEDIATE, "i", a, 0x10000 - (1 << bits))
+        return self.code(
+            helium.VAND, a, self.code(helium.VDUP[str(self.bits)], self._scalar((1 << bits) - 1))
+        )
+
+    def sign_extend(self, a: Register, bits: int) -> Register:
+        if bits == self.bits:
+            return a
+        raised = self._do(helium.VSHL_IMMEDIATE, "i", a, self.bits - bits)
+        return self._do(helium.VSHR, "s", raised, self.bits - bits)
+
+    def lift(self, a: Register, modulus: int) -> Register:
+        return self._do(helium.VMIN, "u", a, self.offset(a, modulus))
+
+    def multiply(self, a: Register, factor: Factor) -> Register:
+        twiddle = self.twiddle(factor)
+        product, quotient = (
+            self._do(VMUL, "i", a, twiddle[0]),
+            self._do(VQRDMULH, "s", a, twiddle[1]),
+        )
+        return self.accumulate(product, quotient, -factor.modulus)
+
+    def reduce(self, a: Register, modulus: int) -> Register:
+        quotient = self._do(VQRDMULH, "s", a, self.twiddle(Factor((1,), modulus))[1])
+        return self.accumulate(a, quotient, -modulus)
+
+
+class _Residues:
+    """A coefficient is the dot product of the reversed residue and a window of the expanded one.
+
+    It is summed in core registers. A window that would be misaligned comes from its neighbour.
+    """
+
+    def __init__(self, code: Code, bits: int, splitting: Splitting) -> None:
+        self.code, self.bits, self.q = code, bits, splitting.modulus
+        self.length, self.width = splitting.residue_length, 8 * VECTOR_BYTES // bits
+        self.reversed: list[Register] = []
+
+    def _windows(self, prepared: Pointer, k: int) -> list[tuple[Register, int]]:
+        """Each vector of the residue, with the position of its window for coefficient k."""
+        return [
+            (vector, (self.length + k + 1 - (index + 1) * self.width) * self.bits // 8)
+            for index, vector in enumerate(self.reversed)
+        ]
+
+    def words(self, prepared: Pointer, first: int, modulus: Register) -> Register:
+        code = self.code
+
+        def coefficient(k: int) -> tuple[Register, Register]:
+            (vector, start), *rest = self._windows(prepared, first + k)
+            total = code.pair(helium.VMLALDAV["s32"], vector, code(VLDRW, prepared.at(start)))
+            for vector, start in rest:
+                code(helium.VMLALDAVA["s32"], *total, vector, code(VLDRW, prepared.at(start)))
+            return total
+
+        even = zip(coefficient(0), coefficient(2), strict=True)
+        low, high = (code(helium.VMOV_TO_EVEN_LANES, *words) for words in even)
+        for vector, *words in zip((low, high), coefficient(1), coefficient(3), strict=True):
+            code(helium.VMOV_TO_ODD_LANES, vector, *words)
+        quotient = code(VMUL["i32"], low, code.constant(pow(self.q, -1, 1 << 32)))
+        return code(VSUB["i32"], high, code(helium.VMULH["s32"], quotient, modulus))
+
+    def halfwords(self, prepared: Pointer, first: int, reciprocal: int) -> Register:
+        code = self.code
+
+        def pair(k: int) -> list[Register]:
+            """Coefficients k and k + 1."""
+            totals: dict[int, Register] = {}
+            for vector, start in self._windows(prepared, first + k + 1):
+                window = code(VLDRW, prepared.at(start))
+                for parity in (1, 0):
+                    if not parity:
+                        code(helium.VSHLC, window, code(thumb.LDRH, prepared.at(start - 2)), 16)
+                    if parity in totals:
+                        code(helium.VMLAVA["s16"], totals[parity], vector, window)
+                    else:
+                        totals[parity] = code(helium.VMLAV["s16"], vector, window)
+            return [totals[0], totals[1]]
+
+        sums = [code(helium.VMOV_TO_EVEN_LANES, *w) for w in zip(pair(0), pair(4), strict=True)]
+        for vector, *words in zip(sums, pair(2), pair(6), strict=True):
+            code(helium.VMOV_TO_ODD_LANES, vector, *words)
+        for vector in sums:
+            quotient = code(VQRDMULH["s32"], vector, code.constant(reciprocal))
+            code(VMLA["s32"], vector, quotient, code.constant(-self.q))
+        return code(helium.VSLI["32"], *sums, 16)
+
+
+class Helium(ThumbMachine):
+    lanes, target = _Vectors, CortexM55()
+    has_vectors, expands = True, True
+    registers, rows = 13, 4
+    body_size, most_unrolled = 12, 2
+    call_cycles, loop_cycles = 30, 22
+    frame_bytes = 176
+    leaf_sizes, toeplitz = range(8, 41, 8), Vectors()
+
+    def __init__(self, bits: int) -> None:
+        self.bits, self.precision, self.width = bits, bits - 1, 8 * VECTOR_BYTES // bits
+        self.residue_lengths = [self.width * vectors for vectors in (1, 2, 3)]
+        self.prices = {
+            "add": Price(0, 1),
+            "scale": Price(1, 0),
+            "sign_extend": Price(0, 2),
+            "lift": Price(0, 2),
+            "multiply": Price(3, 0),
+            "tight": Price(3, 0),
+            "reduce": Price(2, 0),
+            "butterfly": Price(3, 2),
+        }
+
+    def constants(self, factor: Factor, group: int) -> tuple[int, ...]:
+        words = super().constants(factor, group)
+        return words if factor.varies else tuple(word % (1 << self.bits) for word in words)
+
+    def column_cycles(self, price: Price, survey: Survey) -> float:
+        accesses = len(survey.loads) + len(survey.stores)
+        return 1.04 * max(2 * max(*price, accesses), sum(price) + accesses)
+
+    def _multiply(self, name: str, summary: str, splitting: Splitting) -> Function:
+        code, size = Code(name, f"{name}(image, prepared)\n{summary}"), self.bits // 8
+        out, prepared = code.pointer_argument("image"), code.pointer_argument("prepared")
+        source, residues = code.offset_copy(out, 0), _Residues(code, self.bits, splitting)
+        offsets = tuple(reversed(range(0, VECTOR_BYTES, size)))
+        (falling,) = constant_vectors(code, self.bits, offsets)
+        modulus = broadcast(code, 32, splitting.modulus) if self.bits == 32 else None
+        reciprocal = Helium(32).words(1, splitting.modulus)[1]
+        starts = range(0, splitting.residue_length, self.width)
+        with code.loop("a residue", splitting.residues, pipelined=len(starts) == 1):
+            for _ in starts:
+                gather = helium.gather(self.bits, self.bits)
+                residues.reversed.append(code(gather, source.indexed(falling, offsets)))
+                code.advance(source, VECTOR_BYTES)
+            for first in starts:
+                if modulus:
+                    result = residues.words(prepared, first, modulus)
+                else:
+                    result = residues.halfwords(prepared, first, reciprocal)
+                code(VSTRW, result, out.at(step=VECTOR_BYTES))
+            code.advance(prepared, 2 * splitting.residue_length * size)
+        return code.finish()
+
+    def residue_product(
+        self, name: str, splitting: Splitting, a_bound: int, b_bound: int
+    ) -> ResidueProduct:
+        q, length = splitting.modulus, splitting.residue_length
+        vectors = length // self.width
+        if self.bits == 32:
+            bound, undo = self.montgomery_bound(splitting, a_bound, b_bound), 1 << 32
+            cycles = vectors * (9 * vectors + 12)
+        else:
+            words, total = Helium(32), length * a_bound * b_bound
+            if total > words.limit:
+                raise RangeError(f"a sum in a product of residues may reach {total}")
+            bound, undo = words.reduced_bound(total, q), 1
+            cycles = vectors * (22 * vectors + 16)
+        parameters = {"image": f"int{self.bits}_t *", "prepared": f"const int{self.bits}_t *"}
+        summary = (
+            f"image = image prepared / {centred(undo, q)} modulo {q}, residue by residue; "
+            f"it leaves at most {bound} in magnitude."
+        )
+
+        def write(output: Output) -> None:
+            output.add(self._multiply(output.c.symbol(name), summary, splitting), parameters)
+
+        total_cycles = self.call_cycles + self.loop_cycles + splitting.residues * cycles
+        kernel = Kernel(name, parameters, total_cycles, self.frame_bytes, write)
+        return ResidueProduct(kernel, bound, undo)
+
+    def wipe(self, memory: CPointer, size: int) -> Call:
+        parameters = {"memory": "void *", "size": "size_t"}
+
+        def write(output: Output) -> None:
+            output.add(wipe(output.c.symbol("wipe")), parameters)
+
+        return Kernel("wipe", parameters, 20 + size / 8, 8, write)(memory, size)

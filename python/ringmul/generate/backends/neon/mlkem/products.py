@@ -1,0 +1,139 @@
+"""Products in the transform domain, in the order of the wire format.
+
+Modulo x^2 - z, multiplying by b0 + b1 x is a 2 x 2 Toeplitz matrix, which takes three products:
+the even coefficient is b0 (a0 + a1) + (z b1 - b0) a1, and the odd one b0 (a0 + a1) + (b1 - b0) a0.
+A prepared b holds those three factors, times 2^16.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from ringmul.algebra.ntt import Ntt
+from ringmul.generate.backends.neon.codec import kernel
+from ringmul.generate.backends.neon.mlkem.ntt import LANES, Lanes
+from ringmul.generate.kernels.mlkem_wide import (
+    MONTGOMERY,
+    describe_multiply_add,
+    dot_bound,
+    require_short_reduction,
+    twisted_factors,
+)
+from ringmul.generate.machine.aarch64_builder import AArch64Code
+from ringmul.generate.machine.builder import chunks
+from ringmul.generate.machine.code import Function, Pointer, Register
+from ringmul.isa import aarch64, neon
+from ringmul.isa.neon import VECTOR_BYTES
+
+PAIR_BYTES = 2 * VECTOR_BYTES  # eight residues
+LONG_PRODUCTS = neon.SMULL["4h"], neon.SMULL2["8h"]
+LONG_SUMS = neon.SMLAL["4h"], neon.SMLAL2["8h"]
+
+Term = tuple[Sequence[Register], Sequence[Register]]  # a0 and a1, and a prepared b
+
+
+def _roots(lanes: Lanes, ntt: Ntt) -> Pointer:
+    rows = map(lanes.words, chunks(twisted_factors(ntt), LANES))
+    return lanes.code.table("roots", (word for row in rows for word in row), 2)
+
+
+def _prepared(lanes: Lanes, b: Sequence[Register], roots: Pointer) -> list[Register]:
+    scale = [lanes.code.vector_constant(word) for word in lanes.words([MONTGOMERY])]
+    even, odd = (lanes.times(half, *scale) for half in b)
+    twisted = lanes.times(b[1], *lanes.code.pair(neon.LDP, roots.at(step=PAIR_BYTES)))
+    return [even, lanes.subtract(twisted, even), lanes.subtract(odd, even)]
+
+
+def _montgomery(code: AArch64Code, modulus: int, halves: Sequence[Register]) -> Register:
+    low = code(neon.UZP1["8h"], *halves)
+    quotient = code(neon.MUL["8h"], low, code.vector_constant(-pow(modulus, -1, MONTGOMERY)))
+    for form, half in zip(LONG_SUMS, halves, strict=True):
+        code(form, half, quotient, code.vector_constant(modulus))
+    return code(neon.UZP2["8h"], *halves)
+
+
+def _dot(code: AArch64Code, modulus: int, terms: Iterable[Term]) -> list[Register]:
+    """The even and the odd coefficients of the sum of the products."""
+    sums: dict[tuple[int, int], Register] = {}
+    for (a0, a1), factors in terms:
+        for which, a in enumerate((code(neon.ADD["8h"], a0, a1), a1, a0)):
+            for half in 0, 1:
+                if (which, half) in sums:
+                    code(LONG_SUMS[half], sums[which, half], a, factors[which])
+                else:
+                    sums[which, half] = code(LONG_PRODUCTS[half], a, factors[which])
+    totals = [
+        [code(neon.ADD["4s"], sums[0, half], sums[which, half]) for half in (0, 1)]
+        for which in (1, 2)
+    ]
+    return [_montgomery(code, modulus, halves) for halves in totals]
+
+
+def prepare(name: str, ntt: Ntt) -> Function:
+    summary = "Each eight residues become two vectors of factors; the third ones follow them all."
+    code = kernel(name, "int16_t *factor", summary)
+    factor, lanes = code.pointer_argument("factor"), Lanes(code, ntt.modulus)
+    source, thirds = code.offset_copy(factor, 0), code.offset_copy(factor, 2 * ntt.n)
+    roots = _roots(lanes, ntt)
+    with code.loop("sixteen residues", ntt.n // (4 * LANES)):
+        for b in [code.many(neon.LD2["8h"], source.at(step=PAIR_BYTES)) for _ in range(2)]:
+            *two, third = _prepared(lanes, b, roots)
+            code.put(neon.STP, *two, factor.at(step=PAIR_BYTES))
+            code.put(neon.STR, third, thirds.at(step=VECTOR_BYTES))
+    return code.finish()
+
+
+def dot(name: str, ntt: Ntt, rank: int, bound: int) -> Function:
+    summary = (
+        f"The sum of {rank} products, for factors prepared from |b| <= {bound}; "
+        f"|sum| <= {dot_bound(ntt, bound, rank)}."
+    )
+    code = kernel(name, "int16_t *sum, const int16_t *row, const int16_t *factors", summary)
+    total, row, factors = map(code.pointer_argument, ("sum", "row", "factors"))
+    entries = [code.offset_copy(row, 2 * ntt.n * k) for k in range(rank)]
+    thirds = code.offset_copy(factors, 2 * ntt.n)
+
+    def term(k: int, half: int) -> Term:
+        at = 3 * ntt.n * k
+        two = (factors.at(at + half * PAIR_BYTES + skip) for skip in (0, VECTOR_BYTES))
+        addresses = *two, thirds.at(at + half * VECTOR_BYTES)
+        a = code.many(neon.LD2["8h"], entries[k].at(step=PAIR_BYTES))
+        return a, [code(neon.LDR, address) for address in addresses]
+
+    with code.loop("sixteen residues", ntt.n // (4 * LANES)):
+        for half in 0, 1:
+            sums = _dot(code, ntt.modulus, (term(k, half) for k in range(rank)))
+            code.put(neon.ST2["8h"], *sums, total.at(step=PAIR_BYTES))
+        code.advance(factors, 2 * PAIR_BYTES)
+        code.advance(thirds, 2 * VECTOR_BYTES)
+    return code.finish()
+
+
+def multiply_add(name: str, ntt: Ntt, count: int, bound: int) -> Function:
+    summary = describe_multiply_add(ntt, count, bound)
+    code = kernel(name, "int16_t *sum, const int16_t *a, const int16_t *b, size_t first", summary)
+    total, a, b = map(code.pointer_argument, ("sum", "a", "b"))
+    first, lanes = code.argument(), Lanes(code, ntt.modulus)
+    roots = _roots(lanes, ntt)
+    code.put(aarch64.ADD, roots.register, roots.register, code(aarch64.LSL, first, 1))
+    with code.loop("eight residues", count // (2 * LANES)):
+        ours, theirs = (code.many(neon.LD2["8h"], each.at(step=PAIR_BYTES)) for each in (a, b))
+        products = _dot(code, ntt.modulus, [(ours, _prepared(lanes, theirs, roots))])
+        sums = map(lanes.reduced, map(lanes.add, code.many(neon.LD2["8h"], total.at()), products))
+        code.put(neon.ST2["8h"], *sums, total.at(step=PAIR_BYTES))
+    return code.finish()
+
+
+def reduce(name: str, ntt: Ntt) -> Function:
+    """A first reduction leaves less than q in magnitude. Of a and a + q, the one in [0, q) is then
+    the smaller as an unsigned number."""
+    require_short_reduction(ntt.modulus)
+    code = kernel(name, "int16_t *a", f"Any values, to [0, {ntt.modulus}).")
+    a, lanes = code.pointer_argument("a"), Lanes(code, ntt.modulus)
+    with code.loop("four vectors", ntt.n // (4 * LANES)):
+        for at in range(0, 4 * VECTOR_BYTES, VECTOR_BYTES):
+            small = lanes.reduced(code(neon.LDR, a.at(at)))
+            raised = lanes.add(small, code.vector_constant(ntt.modulus))
+            code.put(neon.STR, code(neon.UMIN["8h"], small, raised), a.at(at))
+        code.advance(a, 4 * VECTOR_BYTES)
+    return code.finish()

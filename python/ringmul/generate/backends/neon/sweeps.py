@@ -1,0 +1,193 @@
+"""Sweeps in C with NEON intrinsics, priced for the Cortex-A72. Its one multiply pipe, which takes
+two cycles for a full vector, sets their speed whatever the order of the instructions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ringmul.algebra.splitting import Splitting
+from ringmul.generate.backends.c_sweeps import CLanes, CMachine
+from ringmul.generate.ctext.source import Pointer, Value
+from ringmul.generate.machine.cortex_a72 import CortexA72
+from ringmul.generate.planner.lanes import Factor, Row, Survey
+from ringmul.generate.planner.machine import Price
+
+VECTOR_BITS = 128
+CALLER_SAVED = (*range(8), *range(16, 32))
+
+
+@dataclass(frozen=True)
+class _Lane(Value):
+    """One lane of the vector `name`, as the factor of a multiplication."""
+
+    index: int = 0
+
+
+def _vector(bits: int, signed: bool = True) -> str:
+    return f"{'u' * (not signed)}int{bits}x{VECTOR_BITS // bits}_t"
+
+
+class _Vectors(CLanes):
+    def _call(self, name: str, *operands: object, bits: int = 0) -> Value:
+        """An intrinsic on signed lanes. `bits` is the width of its result, if that differs."""
+        if isinstance(last := operands[-1], _Lane):
+            name, operands = f"{name}_laneq", (*operands, last.index)
+        call = f"{name}_s{self.bits}({', '.join(map(str, operands))})"
+        return self.file.define(_vector(bits or self.bits), call)
+
+    def _unsigned(self, a: Value) -> str:
+        return f"vreinterpretq_u{self.bits}_s{self.bits}({a})"
+
+    def _signed(self, expression: str, source: str = "") -> Value:
+        source = source or f"u{self.bits}"
+        call = f"vreinterpretq_s{self.bits}_{source}({expression})"
+        return self.file.define(_vector(self.bits), call)
+
+    def constant(self, value: int) -> Value:
+        return Value(f"vdupq_n_s{self.bits}({self.wrapped(value)})")
+
+    def fetch(self, rows: Sequence[Sequence[int]]) -> Sequence[Value]:
+        width, size = self.machine.width, len(rows[0])
+        words = [word for row in rows for word in row] + [0] * (-size % width)
+        row = self.file.table(words, self.bits, "roots") + self.group * size
+        vectors = [self._call("vld1q", row + start) for start in range(0, size, width)]
+        return [_Lane(vectors[k // width].name, index=k % width) for k in range(size)]
+
+    def load(self, row: Row) -> Value:
+        array, address = row.array, self.address(row)
+        if array.bits == self.bits:
+            return self._call("vld1q", f"(const int{self.bits}_t *)({address})")
+        if array.signed:
+            return self.file.define(_vector(32), f"vmovl_s16(vld1_s16({address}))")
+        return self._signed(f"vmovl_u16(vld1_u16({address}))")
+
+    def store(self, row: Row, value: Value) -> None:
+        address = f"(int{row.array.bits}_t *)({self.address(row)})"
+        if row.array.bits == self.bits:
+            self.file.line(f"vst1q_s{self.bits}({address}, {value});")
+        else:
+            self.file.line(f"vst1_s16({address}, vmovn_s32({value}));")
+
+    def zero(self) -> Value:
+        return self.constant(0)
+
+    def _wrapping(self, name: str, *operands: Value) -> Value:
+        """GCC takes an overflow in signed lanes as undefined."""
+        return self._signed(f"{name}_u{self.bits}({', '.join(map(self._unsigned, operands))})")
+
+    def add(self, a: Value, b: Value) -> Value:
+        return self._wrapping("vaddq", a, b)
+
+    def subtract(self, a: Value, b: Value) -> Value:
+        return self._wrapping("vsubq", a, b)
+
+    def offset(self, a: Value, constant: int) -> Value:
+        return self.add(a, self.constant(constant))
+
+    def _low(self, a: Value, factor: Value) -> Value:
+        if not isinstance(factor, _Lane):
+            return self._wrapping("vmulq", a, factor)
+        operands = f"{self._unsigned(a)}, {self._unsigned(factor)}, {factor.index}"
+        return self._signed(f"vmulq_laneq_u{self.bits}({operands})")
+
+    def scale(self, a: Value, factor: int) -> Value:
+        return self._low(a, self.constant(factor))
+
+    def accumulate(self, total: Value, a: Value, factor: int) -> Value:
+        return self._wrapping("vmlaq", total, a, self.constant(factor))
+
+    def broadcast(self, row: Row) -> Value:
+        """Its vector is loaded once, and serves its neighbours too."""
+        index = row.start % self.machine.width
+        first = row._replace(start=row.start - index)
+        if first not in self.loaded:
+            self.loaded[first] = self.load(first)
+        return _Lane(self.loaded[first].name, index=index)
+
+    def add_product(self, total: Value | None, a: Value, b: Value) -> Value:
+        assert isinstance(b, _Lane)
+        if total is None:
+            return self._low(a, b)
+        operands = ", ".join(map(self._unsigned, (total, a, b)))
+        return self._signed(f"vmlaq_laneq_u{self.bits}({operands}, {b.index})")
+
+    def shift_right(self, a: Value, bits: int) -> Value:
+        return self._call("vshrq_n", a, bits)
+
+    def mask(self, a: Value, bits: int) -> Value:
+        return self._call("vandq", a, self.constant((1 << bits) - 1))
+
+    def sign_extend(self, a: Value, bits: int) -> Value:
+        sign = 1 << bits - 1
+        return self.offset(self._call("veorq", a, self.constant(sign)), -sign)
+
+    def lift(self, a: Value, modulus: int) -> Value:
+        return self._wrapping("vminq", a, self.offset(a, modulus))
+
+    def multiply(self, a: Value, factor: Factor) -> Value:
+        plain, scaled = self.words(factor)
+        quotient = self._call("vqrdmulhq", a, scaled)
+        low = a if factor.values == (1,) else self._low(a, plain)
+        return self._wrapping("vmlsq", low, quotient, self.constant(factor.modulus))
+
+    def multiply_residue(self, image: Pointer, prepared: Pointer, splitting: Splitting) -> None:
+        q, length, width = splitting.modulus, splitting.residue_length, self.machine.width
+        wide = 2 * self.bits
+        a = [self._call("vld1q", image + start) for start in range(0, length, width)]
+        b = [self._call("vld1q", prepared + start) for start in range(0, 2 * length, width)]
+
+        def widening(name: str, totals: Sequence[Value], x: Value, y: Value) -> list[Value]:
+            low = f"vget_low_s{self.bits}({x})"
+            factor = y if isinstance(y, _Lane) else f"vget_low_s{self.bits}({y})"
+            return [
+                self._call(name, *totals[:1], low, factor, bits=wide),
+                self._call(f"{name}_high", *totals[1:], x, y, bits=wide),
+            ]
+
+        def halves(name: str, totals: Sequence[Value]) -> Value:
+            return self._call(name, *(self._signed(str(one), f"s{wide}") for one in totals))
+
+        for out in range(0, length, width):
+            totals: list[Value] = []
+            for j in range(length):
+                vector, shift = divmod(length + out - j, width)
+                window = self._call("vextq", *b[vector : vector + 2], shift) if shift else b[vector]
+                factor = _Lane(a[j // width].name, index=j % width)
+                totals = widening("vmlal" if totals else "vmull", totals, window, factor)
+            quotient = self.scale(halves("vuzp1q", totals), pow(q, -1, 1 << self.bits))
+            result = halves("vuzp2q", widening("vmlsl", totals, quotient, self.constant(q)))
+            self.file.line(f"vst1q_s{self.bits}({image + out}, {result});")
+
+
+class Neon(CMachine):
+    lanes = _Vectors
+    header, target, above_floor = "#include <arm_neon.h>", CortexA72(), 1.1
+    clear_registers = tuple(
+        f'__asm__ volatile("movi v{n}.16b, #0" : : : "v{n}");' for n in CALLER_SAVED
+    )
+    rows = 8
+    leaf_sizes = range(8, 41, 8)
+    wiped_per_cycle = 12
+
+    def __init__(self, bits: int) -> None:
+        self.bits, self.precision, self.width = bits, bits - 1, VECTOR_BITS // bits
+        self.residue_lengths = [self.width * vectors for vectors in (1, 2, 3)]
+        self.prices = {
+            "add": Price(0, 1),
+            "scale": Price(1, 0),
+            "add_product": Price(1, 0),
+            "sign_extend": Price(0, 2),
+            "lift": Price(0, 2),
+            "multiply": Price(3, 0),
+            "tight": Price(3, 0),
+            "reduce": Price(2, 0),
+            "butterfly": Price(3, 2),
+        }
+
+    def column_cycles(self, price: Price, survey: Survey) -> float:
+        busy = 2 * price.multiplies
+        return 1.1 * max(busy, (busy + price.others) / 2, len(survey.loads), 2 * len(survey.stores))
+
+    def residue_cycles(self, length: int) -> float:
+        return 1.15 * length // self.width * (2 * length + 4)

@@ -1,0 +1,1 @@
+"""What kernels compute, in terms that several back ends share."""

@@ -1,0 +1,204 @@
+"""The kernels of src/ring/ntru/wide/product.h: a plan's layers, a column at a time.
+
+The first split makes branches, and each branch then takes all its lower layers breadth first. So
+a leaf is read long after it was written, and a matrix can be kept in the form that leaves take.
+Toom-Cook is the transpose of the Toeplitz product: its first operand takes the join backwards, and
+its result takes the diagonals' split backwards.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol
+
+from ringmul.algebra.linear import Later, Lazy, transposed
+from ringmul.algebra.striding import Lanes
+from ringmul.algebra.toeplitz import NODE_BLOCKS, Layers, Split
+from ringmul.generate.kernels.ntru.application.kernel import Kernel, V, Writer
+from ringmul.generate.plan import PlanError
+
+VALUES, FIXED_VALUES = "uint16_t", "const uint16_t"
+
+
+@dataclass(frozen=True)
+class Method:
+    """How many blocks of a node's size its matrix and its result take.
+
+    A vector has as much room as the result that replaces it.
+    """
+
+    name: str
+    matrix_blocks: int
+    result_blocks: int
+
+    @property
+    def is_toeplitz(self) -> bool:
+        return self.matrix_blocks == 2
+
+    def matrices(self, split: Split, lanes: Lanes[V], t: Sequence[V]) -> Iterator[tuple[int, V]]:
+        if not self.is_toeplitz:
+            return transposed(split.join, split.points, lanes, t.__getitem__)
+        blocks = split.diagonals(lanes, t)
+        return ((2 * (k // NODE_BLOCKS) + k % NODE_BLOCKS, value) for k, value in blocks)
+
+    def vectors(self, split: Split, lanes: Lanes[V], v: Sequence[V]) -> Iterator[tuple[int, V]]:
+        blocks = split.vectors(lanes, v if self.is_toeplitz else v[: split.ways][::-1])
+        return ((k // NODE_BLOCKS * self.result_blocks, value) for k, value in blocks)
+
+    def join(self, split: Split, lanes: Lanes[V], at: Sequence[V]) -> Iterator[tuple[int, V]]:
+        if self.is_toeplitz:
+            return split.join(lanes, at)
+        return transposed(
+            split.diagonals, 2 * split.ways, lanes, lambda k: at[k - k // NODE_BLOCKS]
+        )
+
+
+TMVP, TOOM = Method("tmvp", 2, 1), Method("toom", 1, 2)
+
+Program = Callable[[Split, Lanes[Later[V]], Sequence[Later[V]]], Iterator[tuple[int, Later[V]]]]
+
+
+class Leaves(Protocol[V]):
+    @property
+    def splits(self) -> tuple[Split, ...]:
+        """Those that `solve` makes of a leaf."""
+
+    def arrange(self, kernel: Kernel[V], vector: V) -> V:
+        """Put the lanes of the root's vector in the order that `solve` wants."""
+
+    def solve(self, kernel: Kernel[V], size: int) -> None:
+        """Replace the first leaf of `vectors` by its product with that of `matrices`."""
+
+
+@dataclass(frozen=True)
+class Product(Generic[V]):
+    writer: Writer[V]
+    plan: Layers
+    method: Method
+    solver: Leaves[V]
+
+    def __post_init__(self) -> None:
+        if len(self.plan.splits) < 2 or self.plan.leaf % self.writer.lanes:
+            raise PlanError(
+                f"a product needs two splits, and leaves of a multiple of {self.writer.lanes}"
+            )
+        if self._unscaling[1] >= Kernel.bits:
+            raise PlanError("these splits leave no valid bit")
+
+    @property
+    def leaves(self) -> int:
+        """In one branch."""
+        return self.plan.nodes(1, len(self.plan.splits))
+
+    @property
+    def _unscaling(self) -> tuple[int, int]:
+        return Layers(self.plan.splits + self.solver.splits, 1).unscaling(Kernel.bits)
+
+    def name(self, role: str) -> str:
+        """It holds the sizes that the caller must agree on."""
+        return f"{self.method.name}{self.plan.size()}x{self.leaves * self.plan.leaf}_{role}"
+
+    def _layer(
+        self,
+        kernel: Kernel[V],
+        depth: int,
+        program: Program[V],
+        source: tuple[str, int],
+        target: tuple[str, int],
+    ) -> None:
+        """`source` and `target` are buffers, each with the blocks that one node takes there."""
+        split, size = self.plan.splits[depth], self.plan.size(depth + 1)
+        strides = {buffer: blocks * size for buffer, blocks in (source, target)}
+        with (
+            kernel.repeat(f"{split.name}: a node", self.plan.nodes(1, depth), **strides),
+            kernel.loop("a column", size // kernel.lanes, **dict.fromkeys(strides, kernel.lanes)),
+        ):
+
+            def load(k: int) -> V:
+                value = kernel.load(source[0], k * size)
+                is_vector = depth == 0 and program == self.method.vectors
+                return self.solver.arrange(kernel, value) if is_vector else value
+
+            loads = [functools.cache(functools.partial(load, k)) for k in range(source[1])]
+            for k, value in program(split, Lazy(kernel), loads):
+                kernel.store(target[0], k * size, value())
+
+    def _splits(self, role: str, program: Program[V], blocks: int) -> None:
+        def layer(kernel: Kernel[V], depth: int, source: str, target: str) -> None:
+            split = self.plan.splits[depth]
+            ends = (source, blocks * split.ways), (target, blocks * split.points)
+            self._layer(kernel, depth, program, *ends)
+
+        with self.writer.function(
+            self.name(f"{role}_branches"),
+            f"Splits the root's {role}.",
+            branches=VALUES,
+            root=FIXED_VALUES,
+        ) as kernel:
+            layer(kernel, 0, "root", "branches")
+        with self.writer.function(
+            self.name(f"{role}_leaves"),
+            f"Splits a branch's {role} down to {self.leaves} leaves of size {self.plan.leaf}.",
+            leaves=VALUES,
+            branch=FIXED_VALUES,
+            scratch=VALUES,
+        ) as kernel:
+            for depth in range(1, len(self.plan.splits)):
+                layer(kernel, depth, self._home(depth), self._home(depth + 1))
+
+    def _home(self, depth: int) -> str:
+        """Where a branch's nodes below `depth` splits lie."""
+        return "branch" if depth == 1 else ("leaves", "scratch")[len(self.plan.splits) - depth & 1]
+
+    def _unscaled_join(
+        self, split: Split, lanes: Lanes[Later[V]], at: Sequence[Later[V]]
+    ) -> Iterator[tuple[int, Later[V]]]:
+        factor, shift = self._unscaling
+        for k, value in self.method.join(split, lanes, at):
+            multiple = value if factor == 1 else lanes.scale(value, factor)
+            yield k, lanes.shift_right(multiple, shift) if shift else multiple
+
+    def _joins(self) -> None:
+        def layer(
+            kernel: Kernel[V], depth: int, program: Program[V], source: str, target: str
+        ) -> None:
+            split, blocks = self.plan.splits[depth], self.method.result_blocks
+            ends = (source, blocks * split.points), (target, blocks * split.ways)
+            self._layer(kernel, depth, program, *ends)
+
+        with self.writer.function(
+            self.name("join_leaves"),
+            "Solves a branch from its leaves, which it may overwrite.",
+            branch=VALUES,
+            leaves=VALUES,
+            scratch=VALUES,
+        ) as kernel:
+            for depth in reversed(range(1, len(self.plan.splits))):
+                layer(kernel, depth, self.method.join, self._home(depth + 1), self._home(depth))
+        valid = Kernel.bits - self._unscaling[1]
+        with self.writer.function(
+            self.name("join_branches"),
+            f"Solves the root from its branches. {valid} bits of each value are valid.",
+            root=VALUES,
+            branches=FIXED_VALUES,
+        ) as kernel:
+            layer(kernel, 0, self._unscaled_join, "branches", "root")
+
+    def write(self) -> None:
+        method, leaf = self.method, self.plan.leaf
+        self._splits("matrix", method.matrices, method.matrix_blocks)
+        self._splits("vector", method.vectors, method.result_blocks)
+        strides = {"vectors": method.result_blocks * leaf, "matrices": method.matrix_blocks * leaf}
+        with (
+            self.writer.function(
+                self.name("solve"),
+                f"Replaces each of {self.leaves} vectors by its product.",
+                vectors=VALUES,
+                matrices=FIXED_VALUES,
+            ) as kernel,
+            kernel.loop("a leaf", self.leaves, **strides),
+        ):
+            self.solver.solve(kernel, leaf)
+        self._joins()

@@ -1,4 +1,0 @@
-"""A whole multiplier for any ring: `ringmul plan` and `ringmul generate`.
-
-task -> planner, over the methods -> program -> sources
-"""

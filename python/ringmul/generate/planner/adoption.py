@@ -1,0 +1,101 @@
+"""Kernels that other lowerings wrote, priced and made callable. Their arguments are pointers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from ringmul.generate.ctext.source import Index, Pointer, Source, Value
+from ringmul.generate.ctext.standalone import CFile
+from ringmul.generate.machine.allocate import OutOfRegistersError, place_shared
+from ringmul.generate.machine.code import Function
+from ringmul.generate.plan import PlanError
+from ringmul.generate.planner.machine import Machine
+from ringmul.generate.planner.program import Kernel, Output
+
+INTRINSICS_PER_CYCLE = 3.3
+
+
+def _cycles(machine: Machine, function: Function) -> float:
+    """An estimate from the floor of each block, before it is scheduled."""
+    assert machine.target
+    totals: list[float] = []
+    for block in function.blocks:
+        floor = machine.target.timer(block, [])[1] if block.instructions else 0
+        count = block.count if isinstance(block.count, int) else 1
+        turn = machine.above_floor * floor + machine.branch_cycles * block.is_loop
+        totals.append(count * turn + 4 * block.is_loop)
+        if block.repeats_from:
+            inside = totals[function.blocks.index(block.repeats_from) :]
+            totals[-1] += (block.repeats - 1) * (sum(inside) + 2)
+    return machine.call_cycles + sum(totals)
+
+
+def adopt(machine: Machine, prefix: str, functions: Sequence[Function]) -> dict[str, Kernel]:
+    """By name, without the prefix."""
+    assert machine.target
+    kernels = {}
+    for function in functions:
+        try:
+            place_shared(function, machine.target.supply(function))
+        except OutOfRegistersError as error:
+            raise PlanError("its pointers do not fit the registers") from error
+        name, others = function.name.removeprefix(f"{prefix}_"), range(1, len(function.arguments))
+        parameters = {"out": "void *"} | {f"in{k}": "const void *" for k in others}
+        write = partial(Output.add, function=function, parameters=parameters)
+        stack = machine.frame_bytes + function.frame_bytes
+        kernels[name] = Kernel(name, parameters, _cycles(machine, function), stack, write)
+    return kernels
+
+
+class _CountingFile(CFile):
+    """Counts the intrinsics that each function runs."""
+
+    def __init__(self, prefix: str) -> None:
+        super().__init__(prefix)
+        self.parameters: dict[str, dict[str, str]] = {}
+        self.counts = Counter[str]()
+        self._name, self._times = "", 1
+
+    def line(self, text: str) -> None:
+        self.counts[self._name] += self._times * text.count("_mm")
+
+    @contextmanager
+    def loop(self, count: int | Value, name: str = "") -> Iterator[Index]:
+        outside, self._times = self._times, self._times * (count if isinstance(count, int) else 1)
+        with super().loop(count, name) as counter:
+            yield counter
+        self._times = outside
+
+    @contextmanager
+    def function(self, name: str, /, *rest: Any, **named: Any) -> Iterator[tuple[Pointer, ...]]:
+        self._name = name
+        self.parameters[name] = {key: kind for key, kind in named.items() if key != "static"}
+        with super().function(name, *rest, **named) as pointers:
+            yield pointers
+
+
+def adopt_intrinsics(
+    machine: Machine, prefix: str, lower: Callable[[Source], None]
+) -> dict[str, Kernel]:
+    """The same for functions that `lower` writes in C. They are written together."""
+    lower(counted := _CountingFile(prefix))
+
+    def write(output: Output) -> None:
+        if lower not in output.lowered:
+            output.lowered.append(lower)
+            lower(output.c)
+
+    return {
+        name: Kernel(
+            name,
+            parameters,
+            machine.call_cycles + counted.counts[name] / INTRINSICS_PER_CYCLE,
+            machine.frame_bytes,
+            write,
+        )
+        for name, parameters in counted.parameters.items()
+    }

@@ -1,0 +1,173 @@
+"""NTRU's products for NEON and AVX2, modulo 2^16: a root that splits into branches, and those into
+leaves. The Toeplitz form takes x^n - c. Toom-Cook gives a full product, so it takes any ring."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from ringmul.algebra.toeplitz import SPLITS, Layers, Split
+from ringmul.generate.backends.avx2.ntru.kernel import Avx2Writer
+from ringmul.generate.backends.avx2.ntru.leaves import PairedColumns
+from ringmul.generate.backends.neon.ntru.kernel import NeonWriter
+from ringmul.generate.backends.neon.ntru.leaves import SchoolbookLeaves, ToeplitzLeaves
+from ringmul.generate.ctext.source import Source
+from ringmul.generate.kernels.ntru.application.product import TMVP, TOOM, Leaves, Method, Product
+from ringmul.generate.planner.adoption import adopt, adopt_intrinsics
+from ringmul.generate.planner.coefficients import Coefficients, round_up
+from ringmul.generate.planner.machine import Machine
+from ringmul.generate.planner.methods import Candidate, refused
+from ringmul.generate.planner.methods.toeplitz import (
+    BITS,
+    NODE,
+    is_binomial,
+    load_diagonals,
+    load_operand,
+    tree,
+    wraps,
+)
+from ringmul.generate.planner.program import (
+    WORK,
+    Kernel,
+    Program,
+    R,
+    Repeat,
+    Routine,
+    Step,
+    counter,
+)
+from ringmul.generate.planner.task import Task
+
+OUTER_FIRST = ("toom5", "toom4", "toom3", "karatsuba3", "karatsuba")
+MOST_LAYERS = 5
+KEPT = 4  # of each kind, by the work in their leaves
+
+
+class _Leaf(NamedTuple):
+    size: int
+    solver: Leaves[Any]
+
+
+def _neon_leaf(size: int, *splits: str) -> _Leaf:
+    return _Leaf(size, ToeplitzLeaves(tuple(SPLITS[name] for name in splits)))
+
+
+LEAVES: dict[str, dict[Method, list[_Leaf]]] = {
+    "cortex-a72": {
+        TMVP: [
+            _neon_leaf(16, "karatsuba"),
+            _neon_leaf(24, "toom3"),
+            _neon_leaf(32, "karatsuba", "karatsuba"),
+            _neon_leaf(48, "toom3", "karatsuba"),
+            _neon_leaf(48, "karatsuba3", "karatsuba"),
+        ],
+        TOOM: [_Leaf(size, SchoolbookLeaves()) for size in (16, 24)],
+    },
+    "avx2": {TMVP: [_Leaf(size, PairedColumns()) for size in (16, 32, 48, 64)]},
+}
+
+
+def _kernels(
+    task: Task, machine: Machine, method: Method, plan: Layers, solver: Leaves[Any]
+) -> dict[str, Kernel]:
+    """By their roles."""
+
+    def lower(file: Source) -> None:
+        Product(Avx2Writer(task.prefix, file), plan, method, solver).write()
+
+    if machine.target:
+        Product(writer := NeonWriter(task.prefix), plan, method, solver).write()
+        kernels = adopt(machine, task.prefix, writer.result())
+    else:
+        kernels = adopt_intrinsics(machine, task.prefix, lower)
+    return {name.partition("_")[2]: kernel for name, kernel in kernels.items()}
+
+
+def _program(
+    task: Task, machine: Machine, method: Method, plan: Layers, solver: Leaves[Any]
+) -> Program:
+    kernels, coefficients = (
+        _kernels(task, machine, method, plan, solver),
+        Coefficients(task, machine),
+    )
+    size, branches = plan.size(), plan.splits[0].points
+    spread = plan.nodes(1, len(plan.splits)) * plan.leaf
+    matrix, vector = (k * plan.size(1) for k in (method.matrix_blocks, method.result_blocks))
+    lengths = [branches * matrix, branches * vector]
+    lengths += [method.matrix_blocks * spread, method.result_blocks * spread, 4 * spread // 3]
+    starts = [0, *itertools.accumulate(round_up(length, 16) for length in lengths)]
+    matrices, vectors, leaf_matrices, leaves, scratch = (WORK + start for start in starts[:-1])
+    root, branch = leaf_matrices, counter("branch")  # the root is idle while the branches work
+    steps: list[Step] = [
+        *(
+            load_diagonals(coefficients, root, size)
+            if method.is_toeplitz
+            else load_operand(coefficients, task.a, root, size)
+        ),
+        kernels["matrix_branches"](matrices, root),
+        *load_operand(coefficients, task.b, root, size),
+        kernels["vector_branches"](vectors, root),
+        Repeat(
+            "branch",
+            branches,
+            [
+                kernels["matrix_leaves"](leaf_matrices, matrices + matrix * branch, scratch),
+                kernels["vector_leaves"](leaves, vectors + vector * branch, scratch),
+                kernels["solve"](leaves, leaf_matrices),
+                kernels["join_leaves"](vectors + vector * branch, leaves, scratch),
+            ],
+        ),
+        kernels["join_branches"](root, vectors),
+        *(
+            coefficients.copy("store", (task.r, R), (NODE, root), change=coefficients.masked)
+            if method.is_toeplitz
+            else coefficients.remainder(root)
+        ),
+    ]
+    product = Routine(max(starts[-1], starts[2] + 2 * size), steps)
+    whole = _with_leaf(plan, solver)
+    title = "TMVP" if method.is_toeplitz else f"modulo {task.ring.polynomial}, a full product"
+    described = tree(title, whole, branches * kernels["solve"].cycles)
+    sums = coefficients.sums_of_products(product) if task.products else None
+    kept = BITS - whole.unscaling(BITS)[1]
+    proved = [f"arithmetic modulo 2^{BITS} keeps {kept} bits, and q has {task.q_bits}"]
+    return Program(BITS, described, product, sums, proved)
+
+
+def _with_leaf(plan: Layers, solver: Leaves[Any]) -> Layers:
+    inner = Layers(solver.splits, 1).size()
+    return Layers(plan.splits + solver.splits, plan.leaf // inner)
+
+
+def _work(layers: Layers) -> int:
+    """Leaf products, and about ten operations for each value that the last split makes."""
+    return layers.nodes(0, len(layers.splits)) * layers.leaf * (layers.leaf + 10)
+
+
+def _spelled(splits: Sequence[Split]) -> str:
+    return "".join("k" if split is SPLITS["karatsuba3"] else str(split.ways) for split in splits)
+
+
+def candidates(task: Task, machines: Sequence[Machine]) -> Iterator[Candidate]:
+    if not wraps(task):
+        return
+    for method, leaves in LEAVES.get(task.cpu, {}).items():
+        if method.is_toeplitz and not is_binomial(task):
+            continue
+        found = []
+        for depth, leaf in itertools.product(range(2, MOST_LAYERS + 1), leaves):
+            for names in itertools.combinations_with_replacement(OUTER_FIRST, depth):
+                plan = Layers(tuple(SPLITS[name] for name in names), leaf.size)
+                whole = _with_leaf(plan, leaf.solver)
+                lost = sum((one.factor & -one.factor).bit_length() - 1 for one in whole.splits)
+                long_enough = task.ring.n <= plan.size() < 2 * task.ring.n
+                if long_enough and lost + (task.q_bits or 0) <= BITS:
+                    found.append((_work(whole), whole, plan, leaf.solver))
+        for _, whole, plan, solver in sorted(found, key=lambda one: one[0])[:KEPT]:
+            inner = f".{_spelled(solver.splits)}" * bool(solver.splits)
+            name = f"wide-{method.name}-{_spelled(plan.splits)}{inner}x{whole.leaf}"
+            yield Candidate(name, partial(_program, task, machines[0], method, plan, solver))
+        if not found:
+            yield refused(f"wide-{method.name}", "the ring is too small for two splits")

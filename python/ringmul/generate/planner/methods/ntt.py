@@ -1,0 +1,395 @@
+"""Products by transforms: modulo q itself, or over the integers modulo a few primes.
+
+A ring whose polynomial does not split far enough is padded with zeros to a cyclic one that holds
+the full product. Every ring has such a plan in 32-bit lanes.
+"""
+
+from __future__ import annotations
+
+import bisect
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from ringmul.algebra.primes import is_prime, primes_with_roots
+from ringmul.algebra.splitting import Shape, Splitting, Top
+from ringmul.generate.ctext.source import Pointer
+from ringmul.generate.kernels.butterflies import RangeError
+from ringmul.generate.plan import PlanError
+from ringmul.generate.planner.coefficients import Coefficients
+from ringmul.generate.planner.lanes import Array, Lanes, Row, Sweep
+from ringmul.generate.planner.machine import Machine
+from ringmul.generate.planner.methods import Candidate, refused
+from ringmul.generate.planner.modular import Modular, Value
+from ringmul.generate.planner.program import (
+    PREPARED,
+    SUM,
+    WORK,
+    A,
+    B,
+    Call,
+    Kernel,
+    Node,
+    Program,
+    R,
+    Routine,
+    Sums,
+)
+from ringmul.generate.planner.task import Task
+from ringmul.generate.planner.transform import Entry, Transform
+
+# By lane width. The largest leave room for the sums of a butterfly.
+PRIME_RANGE = {16: (257, 13_000), 32: (1 << 17, 1 << 28)}
+MOST_PRIMES = 4
+MARGINS = (21, 26, 40)  # tenths: the product of the primes, over the largest result
+MOST_THREES = 3  # layers of radix 3
+MOST_PADDING = 1.34  # over the shortest padded length
+
+
+class _Residues(NamedTuple):
+    """The kernels for one prime."""
+
+    forward: Kernel
+    prepare: Kernel
+    multiply: Kernel
+    add: Kernel
+    inverse: Kernel
+    bound: int  # of the inverse
+    reach: int  # coefficients that the forward transforms read
+
+    @property
+    def cycles(self) -> float:
+        return sum(one.cycles for one in (self.forward, self.prepare, self.multiply, self.inverse))
+
+
+@dataclass(frozen=True)
+class _Plan:
+    task: Task
+    machine: Machine
+    shape: Shape
+    primes: Sequence[int] = ()
+    centred: bool = False
+
+    @property
+    def direct(self) -> bool:
+        return list(self.primes) == [self.task.ring.q]
+
+    @property
+    def padded(self) -> bool:
+        return self.shape.n > self.task.ring.n
+
+    @property
+    def expands(self) -> bool:
+        return self.machine.expands and self.shape.residue_length > 1
+
+    @property
+    def combines(self) -> bool:
+        """Whether a sweep of its own turns residues into coefficients."""
+        return len(self.primes) > 1
+
+    @property
+    def coefficients(self) -> Coefficients:
+        return Coefficients(self.task, self.machine)
+
+    def _entry(self, operand: Array, small: int | None) -> Entry:
+        task, machine = self.task, self.machine
+
+        def entry(field: Modular, row: Row) -> Value:
+            value = field.load(row if self.padded else row._replace(array=operand), task.ring.q - 1)
+            if small:
+                return Value(value.lanes, small)
+            if self.centred and task.q_bits:
+                return Value(field.lanes.sign_extend(value.lanes, task.q_bits), task.ring.q // 2)
+            return (
+                Modular(machine, field.lanes, task.ring.q).cap(value, 0) if self.centred else value
+            )
+
+        return entry
+
+    @property
+    def result_bound(self) -> int:
+        """Of a coefficient of a sum of products, over the integers."""
+        task, full = self.task, self.task.ring.q - 1
+        if self.centred and task.q_bits:
+            full = task.ring.q // 2
+        elif self.centred:
+            full = min(full, self.machine.reduced_bound(full, task.ring.q))
+        n = task.ring.n
+        terms = n + n // 2 if self.shape.top.is_trinomial else n
+        return terms * full * (task.small or full) * task.terms
+
+    def _coefficient(self, lanes: Lanes[Any], residues: Sequence[Value]) -> Any:
+        """Garner's method: digits in the mixed radix of the primes, then their sum modulo q."""
+        machine, q = self.machine, self.task.ring.q
+        if self.direct:
+            return Modular(machine, lanes, q).canonical(residues[0])
+        weights = [math.prod(self.primes[:k]) for k in range(len(self.primes))]
+        digits: list[Value] = []
+        for prime, value in zip(self.primes, residues, strict=True):
+            field = Modular(machine, lanes, prime)
+            for earlier, digit in zip(self.primes, digits, strict=False):
+                if value.bound + digit.bound > machine.limit:  # a digit may not be reduced
+                    raise RangeError("a difference of residues may overflow its lane")
+                value = field.subtract(value, digit)
+                value = field.multiply(value, [pow(earlier, -1, prime)], tight=True)
+            digits.append(value)
+        # What is congruent to the result, and less than the modulus from it, is the result.
+        lower = sum(
+            digit.bound * weight for digit, weight in zip(digits[:-1], weights, strict=False)
+        )
+        room = (math.prod(self.primes) - 1 - self.result_bound - lower) // weights[-1]
+        if field.cap(digits[-1], room).bound > room:
+            raise RangeError(f"a result of up to {self.result_bound} is not determined")
+        if self.task.q_bits:
+            total = digits[0].lanes
+            for digit, weight in zip(digits[1:], weights[1:], strict=True):
+                total = lanes.accumulate(total, digit.lanes, weight % q)
+            return total if self.padded else lanes.mask(total, self.task.q_bits)
+        field, total = Modular(machine, lanes, q), digits[0]
+        for digit, weight in zip(digits[1:], weights[1:], strict=True):
+            term = field.multiply(digit, [weight], tight=True)
+            if total.bound + term.bound <= machine.limit:
+                total = field.add(total, term)
+            else:
+                summed = field.canonical_sum(field.canonical(total), field.canonical(term))
+                total = Value(summed, q - 1)
+        return field.canonical(total)
+
+    def _result_row(self, row: Row) -> Row:
+        return row if self.padded else row._replace(array=self.task.r)
+
+    def _leave(self, field: Modular, row: Row, value: Value) -> int:
+        if self.combines:
+            return field.store(row, value)
+        field.lanes.store(self._result_row(row), self._coefficient(field.lanes, [value]))
+        return self.task.ring.q - 1
+
+    def _adder(self, prime: int, bound: int) -> tuple[Sweep, int]:
+        """The sweep that adds a product to a sum, and the bound of any sum."""
+        machine, terms = self.machine, self.task.terms
+        total, image = Array("sum", machine.bits), Array("image", machine.bits)
+        lazy = terms * bound <= machine.limit
+        kept = terms * bound if lazy else machine.reduced_bound(machine.limit, prime)
+
+        def body(lanes: Lanes[Any]) -> None:
+            field = Modular(machine, lanes, prime)
+            old = field.load(total.row(), max(1, kept - bound) if lazy else kept)
+            new = field.add(old, field.load(image.row(), bound))
+            field.store(total.row(), new if lazy else field.cap(new, kept))
+
+        return Sweep("all residues", machine.bits, self.shape.n, body), max(kept, bound)
+
+    def _kernels(self, transform: Transform, reductions: int) -> _Residues:
+        """`reductions` says how many of the two transformed operands are reduced."""
+        task, machine, n = self.task, self.machine, self.task.ring.n
+        prime = transform.splitting.modulus
+        tag = f"_mod{prime}" * self.combines
+        expanded = Array("prepared", machine.bits) if self.expands else None
+        a, a_bound = transform.forward(self._entry(task.a, None), n, reductions > 1)
+        b, b_bound = transform.forward(self._entry(task.b, task.small), n, reductions > 0, expanded)
+        product = machine.residue_product(f"product{tag}", transform.splitting, a_bound, b_bound)
+        adder, sum_bound = self._adder(prime, product.bound)
+        inverse, bound = transform.inverse(sum_bound, product.undo, self._leave)
+
+        def kernel(name: str, what: str, sweeps: Sequence[Sweep], bound: int) -> Kernel:
+            summary = f"{what} modulo {prime}; it leaves at most {bound} in magnitude."
+            return machine.kernel(name + tag, summary, sweeps)
+
+        forward = kernel("forward", "The transform", a, a_bound)
+        shared = not expanded and not task.small and reductions != 1
+        return _Residues(
+            forward,
+            forward if shared else kernel("forward_b", "The transform of b", b, b_bound),
+            product.kernel,
+            kernel("add", "Adds a product to a sum", [adder], sum_bound),
+            kernel("inverse", f"The inverse transform of at most {sum_bound}", inverse, bound),
+            bound,
+            transform.reach(n),
+        )
+
+    def _best_kernels(self, prime: int) -> _Residues:
+        transform, found = Transform(self.machine, Splitting(self.shape, prime)), []
+        for reductions in range(3):
+            try:
+                found.append(self._kernels(transform, reductions))
+            except RangeError:
+                if reductions == 2 and not found:
+                    raise
+            if len(found) == 2:
+                break
+        return min(found, key=lambda kernels: kernels.cycles)
+
+    def _load(self, kernels: _Residues, operand: Array, image: Pointer) -> list[Call]:
+        if not self.padded:
+            return []
+        target, source = Array("image", self.machine.bits), Pointer(operand.name)
+        name = "load_b" if operand.signed else "load"
+        return self.coefficients.copy(name, (target, image), (operand, source), kernels.reach)
+
+    def _prepare(self, kernels: _Residues, prepared: Pointer, scratch: Pointer) -> list[Call]:
+        image = scratch if self.expands else prepared
+        transform = kernels.prepare(image=image, prepared=prepared, a=B, b=B)
+        return [*self._load(kernels, self.task.b, image), transform]
+
+    def _multiply(self, kernels: _Residues, image: Pointer, prepared: Pointer) -> list[Call]:
+        load = self._load(kernels, self.task.a, image)
+        return [*load, kernels.forward(image=image, a=A), kernels.multiply(image, prepared)]
+
+    def _finish(self, each: Sequence[_Residues], images: Pointer) -> list[Call]:
+        machine, size = self.machine, self.shape.n
+        steps = [one.inverse(image=images + k * size, r=R) for k, one in enumerate(each)]
+        if self.combines:
+            data = Array("images", machine.bits)
+
+            def body(lanes: Lanes[Any]) -> None:
+                rows = (data.row(k * size) for k in range(len(each)))
+                residues = [Value(lanes.load(r), k.bound) for r, k in zip(rows, each, strict=True)]
+                lanes.store(self._result_row(data.row()), self._coefficient(lanes, residues))
+
+            length = self.coefficients.full_length if self.padded else size
+            summary = f"From residues to coefficients modulo {self.task.ring.q}."
+            sweeps = [Sweep("a coefficient", machine.bits, length, body)]
+            steps.append(machine.kernel("combine", summary, sweeps)(images=images, r=R))
+        return steps + self.coefficients.remainder(images) if self.padded else steps
+
+    def program(self) -> Program:
+        task, machine, size = self.task, self.machine, self.shape.n
+        if not self.centred and task.ring.q - 1 > machine.limit:
+            raise RangeError("a coefficient does not fit a signed lane")
+        each = [self._best_kernels(prime) for prime in self.primes]
+        images, prepared = len(each) * size, size * (1 + self.expands)
+        product, prepare, accumulate = [], [], []
+        for k, kernels in enumerate(each):
+            image, kept = WORK + k * size, PREPARED + k * prepared
+            product += self._prepare(kernels, WORK + images, image)
+            product += self._multiply(kernels, image, WORK + images)
+            prepare += self._prepare(kernels, kept, WORK)
+            accumulate += [*self._multiply(kernels, WORK, kept), kernels.add(SUM + k * size, WORK)]
+        sums = Sums(
+            len(each) * prepared,
+            images,
+            Routine(size * self.expands, prepare),
+            Routine(size, accumulate),
+            Routine(0, self._finish(each, SUM)),
+        )
+        proved = [f"no {machine.bits}-bit lane overflows"]
+        if not self.direct:
+            proved.append(
+                f"results of up to {self.result_bound} are determined modulo "
+                + " * ".join(map(str, self.primes))
+            )
+        whole = Routine(images + prepared, product + self._finish(each, WORK))
+        summed = sums if task.products else None
+        return Program(
+            machine.bits, self._tree(each), whole, summed, proved, self.primes, self.centred
+        )
+
+    def _tree(self, each: Sequence[_Residues]) -> Node:
+        shape, ring = self.shape, self.task.ring
+        radices = " x ".join(
+            f"{radix}^{count}" if (count := len(list(run))) > 1 else str(radix)
+            for radix, run in itertools.groupby(shape.radices)
+        )
+        kind = "Good-Thomas NTT" if shape.good_thomas else "NTT"
+        leaves = [
+            Node(
+                f"{kind} modulo {prime}, {radices}, in {self.machine.bits}-bit lanes: "
+                f"{one.cycles - one.multiply.cycles:,.0f} cycles",
+                [
+                    Node(
+                        f"{shape.residues} schoolbook products of length {shape.residue_length}: "
+                        f"{one.multiply.cycles:,.0f} cycles"
+                    )
+                ],
+            )
+            for prime, one in zip(self.primes, each, strict=True)
+        ]
+        above = [f"zero padding to x^{shape.n}-1, then modulo {ring.polynomial}"] * self.padded
+        if not self.direct:
+            centring = ", centred" * self.centred
+            above.append(f"lift to the integers{centring}: results up to {self.result_bound}")
+        above += [f"CRT of {len(each)} primes"] * self.combines
+        return Node.chain(*above, leaves=leaves) if above else leaves[0]
+
+
+def choose_primes(bits: int, order: int, product: int, fewest: int = 1) -> list[int] | None:
+    """The fewest primes that reach a product, and of those the smallest."""
+    least, most = PRIME_RANGE[bits]
+    for count in range(fewest, MOST_PRIMES + 1):
+        if most**count < product:
+            continue
+        # Primes of 32 bits are so dense that the search can start at the root.
+        root = bisect.bisect(range(most), product, key=lambda value: value**count)
+        start = least if bits == 16 else max(least, root)
+        window: list[int] = []
+        for prime in primes_with_roots(math.lcm(order, 2), start, most):
+            window = [*window, prime][-count:]
+            if len(window) == count and math.prod(window) >= product:
+                return window
+    return None
+
+
+def _direct(task: Task, machine: Machine, shape: Shape) -> Program:
+    q = task.ring.q
+    if q % 2 == 0 or not is_prime(q):
+        raise PlanError("a transform modulo q needs an odd prime q")
+    if (q - 1) % shape.order:
+        raise PlanError(f"there is no root of unity of order {shape.order} modulo q")
+    return _Plan(task, machine, shape, [q]).program()
+
+
+def _lifted(task: Task, machine: Machine, shape: Shape) -> Program:
+    """Centring halves an operand, but is worth its cost only if it saves a prime."""
+    if not task.q_bits and task.ring.q > machine.largest_modulus:
+        raise PlanError(f"{machine.bits}-bit lanes cannot reduce modulo q")
+    plans = []
+    for centred, margin in itertools.product((False, True), MARGINS):
+        bound = _Plan(task, machine, shape, centred=centred).result_bound
+        if primes := choose_primes(machine.bits, shape.order, bound * margin // 10 + 1):
+            plans.append(_Plan(task, machine, shape, primes, centred))
+    failure = PlanError(
+        f"no {MOST_PRIMES} primes that fit {machine.bits}-bit lanes "
+        "have the roots of unity and hold the result"
+    )
+    for plan in sorted(plans, key=lambda plan: len(plan.primes)):
+        try:
+            return plan.program()
+        except RangeError as error:
+            failure = error
+    raise failure
+
+
+def _shapes(task: Task, machine: Machine) -> Iterator[Shape]:
+    n, top = task.ring.n, Top.of(task.ring)
+    least = Coefficients(task, machine).full_length
+    own, padded = [], []
+    for length, threes in itertools.product(machine.residue_lengths, range(MOST_THREES + 1)):
+        first = (2,) if top and top.is_trinomial else ()
+        rest, left = divmod(n, math.prod(first) * 3**threes * length)
+        radices = (*first, *[3] * threes, *[2] * (rest.bit_length() - 1))
+        if top and not left and rest.bit_count() == 1 and radices:
+            own.append(Shape(top, radices, length))
+        twos = max(1, (-(-least // (3**threes * length)) - 1).bit_length())
+        padded.append(Shape(Top.CYCLIC, (*[3] * threes, *[2] * twos), length))
+    shortest = min(shape.n for shape in padded)
+    padded = [shape for shape in padded if shape.n <= MOST_PADDING * shortest]
+    for shape in own + padded:
+        yield shape
+        if shape.top is Top.CYCLIC and shape.radices[:2] == (3, 2):
+            yield Shape(shape.top, shape.radices, shape.residue_length, good_thomas=True)
+
+
+def candidates(task: Task, machines: Sequence[Machine]) -> Iterator[Candidate]:
+    for machine in machines:
+        if max(task.a.bits, task.b.bits) > machine.bits:
+            yield refused(f"ntt{machine.bits}", f"the operands do not fit {machine.bits}-bit lanes")
+            continue
+        for shape in _shapes(task, machine):
+            size = f"{shape.residues}x{shape.residue_length}{'-gt' * shape.good_thomas}"
+            for kind, build in ("ntt", _direct), ("lifted", _lifted):
+                yield Candidate(
+                    f"{kind}{machine.bits}-{size}", partial(build, task, machine, shape)
+                )

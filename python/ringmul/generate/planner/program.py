@@ -1,0 +1,149 @@
+"""A multiplier as calls of kernels. It has a price long before any kernel is lowered."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ringmul.generate.ctext.source import Index, Pointer
+from ringmul.generate.ctext.standalone import CFile
+from ringmul.generate.machine.code import Function
+
+WORK, PREPARED, SUM = Pointer("work"), Pointer("prepared->opaque"), Pointer("sum->opaque")
+R, A, B = Pointer("r"), Pointer("a"), Pointer("b")
+
+
+@dataclass
+class Output:
+    """Where kernels are lowered to."""
+
+    c: CFile
+    functions: list[Function] = field(default_factory=list)
+    lowered: list[object] = field(default_factory=list)  # sets of kernels that come as one
+
+    def add(self, function: Function, parameters: Mapping[str, str]) -> None:
+        self.functions.append(function)
+        self.c.declare(function.name, parameters)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str  # after the multiplier's own; it identifies the kernel
+    parameters: Mapping[str, str]  # C types, by name
+    cycles: float
+    stack: int  # bytes
+    write: Callable[[Output], None]
+
+    def __call__(self, *arguments: Pointer | int, **named: Pointer) -> Call:
+        """Named arguments that it does not take are dropped."""
+        rest = list(self.parameters)[len(arguments) :]
+        return Call(self, (*arguments, *(named[name] for name in rest)))
+
+
+class Call(NamedTuple):
+    kernel: Kernel
+    arguments: tuple[Pointer | int, ...]
+
+
+class Repeat(NamedTuple):
+    counter: str
+    times: int
+    steps: Sequence[Step]
+
+
+Step = Call | Repeat
+
+
+def counter(name: str) -> Index:
+    return Index(((name, 1),))
+
+
+def calls(steps: Sequence[Step], times: int = 1) -> Iterator[tuple[Call, int]]:
+    """Yield each call, and how often it runs."""
+    for step in steps:
+        if isinstance(step, Repeat):
+            yield from calls(step.steps, times * step.times)
+        else:
+            yield step, times
+
+
+Place = tuple[str, int]  # an array, and an element of it
+
+
+def unrolled(
+    steps: Sequence[Step], counters: Mapping[str, int] | None = None
+) -> Iterator[tuple[Kernel, list[Place | int]]]:
+    """Yield the calls as they run."""
+    known = counters or {}
+
+    def place(pointer: Pointer) -> Place:
+        moved = sum(known[name] * stride for name, stride in pointer.offset.terms)
+        return pointer.name, pointer.offset.constant + moved
+
+    for step in steps:
+        if isinstance(step, Repeat):
+            for value in range(step.times):
+                yield from unrolled(step.steps, {**known, step.counter: value})
+        else:
+            yield step.kernel, [a if isinstance(a, int) else place(a) for a in step.arguments]
+
+
+def cycles(steps: Sequence[Step]) -> float:
+    return sum(call.kernel.cycles * times for call, times in calls(steps))
+
+
+def renamed(step: Step, names: Mapping[Pointer, Pointer]) -> Step:
+    """The same step on other buffers."""
+    if not isinstance(step, Call):
+        return step._replace(steps=[renamed(inner, names) for inner in step.steps])
+    arguments = (
+        names.get(Pointer(one.name), Pointer(one.name)) + one.offset
+        if isinstance(one, Pointer)
+        else one
+        for one in step.arguments
+    )
+    return Call(step.kernel, tuple(arguments))
+
+
+class Routine(NamedTuple):
+    """The body of a public function."""
+
+    work: int  # elements of WORK, on the stack
+    steps: Sequence[Step]
+
+
+class Sums(NamedTuple):
+    """An empty sum is all zeros."""
+
+    prepared_length: int
+    sum_length: int
+    prepare: Routine
+    accumulate: Routine
+    finish: Routine
+
+
+class Node(NamedTuple):
+    """A line of the tree that describes a plan."""
+
+    text: str
+    children: Sequence[Node] = ()
+
+    @classmethod
+    def chain(cls, *texts: str, leaves: Sequence[Node] = ()) -> Node:
+        return cls(texts[0], [cls.chain(*texts[1:], leaves=leaves)] if texts[1:] else leaves)
+
+    def lines(self) -> Iterator[str]:
+        yield self.text
+        for child in self.children:
+            yield from (f"  {line}" for line in child.lines())
+
+
+class Program(NamedTuple):
+    bits: int  # of the elements of WORK, PREPARED and SUM
+    tree: Node
+    product: Routine
+    sums: Sums | None
+    proved: Sequence[str]  # what building it has shown, for all operands
+    primes: Sequence[int] = ()  # that it works modulo; none, if that is a power of two
+    centred: bool = False  # it lifts full-size operands to the least magnitude

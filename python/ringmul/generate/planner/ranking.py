@@ -1,0 +1,129 @@
+"""Builds every candidate for a task, and ranks those that are exact and fit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ringmul.generate.backends.armv7m.sweeps import M3Halfwords, M3Words, M4Pairs, M4Words
+from ringmul.generate.backends.avx2.sweeps import Avx2
+from ringmul.generate.backends.helium.sweeps import Helium
+from ringmul.generate.backends.neon.sweeps import Neon
+from ringmul.generate.backends.portable.sweeps import Portable
+from ringmul.generate.plan import PlanError
+from ringmul.generate.planner.machine import Machine
+from ringmul.generate.planner.methods import Candidate, branches, library, ntt, toeplitz
+from ringmul.generate.planner.program import SUM, WORK, Program, Routine, calls, cycles
+from ringmul.generate.planner.task import Task, TaskError
+
+METHODS = (library, toeplitz, branches, ntt)
+MACHINES: dict[str, Callable[[], Sequence[Machine]]] = {
+    "portable": lambda: (Portable(16), Portable(32)),
+    "avx2": lambda: (Avx2(16), Avx2(32)),
+    "cortex-a72": lambda: (Neon(16), Neon(32)),
+    "cortex-m3": lambda: (M3Halfwords(), M3Words()),
+    "cortex-m4": lambda: (M4Pairs(), M4Words()),
+    "cortex-m55": lambda: (Helium(16), Helium(32)),
+}
+CALLER_FRAME = 128  # bytes of a public function, beside its work area
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    task: Task
+    machine: Machine
+    program: Program
+
+    def size(self, elements: int) -> int:
+        return elements * self.program.bits // 8
+
+    @cached_property
+    def routines(self) -> dict[str, Routine]:
+        """The public functions, by what follows the task's name. Each wipes what it used."""
+        routines, sums = {"": self.program.product}, self.program.sums
+        if sums:
+            emptied = self.machine.wipe(SUM, self.size(sums.sum_length))
+            finish = Routine(sums.finish.work, [*sums.finish.steps, emptied])
+            routines |= {"prepare": sums.prepare, "accumulate": sums.accumulate, "finish": finish}
+        for name, (work, steps) in routines.items():
+            if work or name != "finish":  # a wipe clears registers too
+                work = max(work, 16)
+                routines[name] = Routine(work, [*steps, self.machine.wipe(WORK, self.size(work))])
+        return routines
+
+    def cycles_of(self, routine: str) -> int:
+        return round(self.machine.call_cycles + cycles(self.routines[routine].steps))
+
+    @property
+    def cycles(self) -> int:
+        """Of one product, or of the longest sum with each b prepared afresh."""
+        if not self.task.products:
+            return self.cycles_of("")
+        each = self.cycles_of("prepare") + self.cycles_of("accumulate")
+        return self.task.products * each + self.cycles_of("finish")
+
+    @property
+    def stack(self) -> int:
+        """Bytes, in the deepest function."""
+        return CALLER_FRAME + max(
+            self.size(work) + max(call.kernel.stack for call, _ in calls(steps))
+            for work, steps in self.routines.values()
+        )
+
+
+class Refusal(NamedTuple):
+    name: str
+    reason: str
+
+
+class Ranking(NamedTuple):
+    plans: list[Plan]  # the fastest first
+    refusals: list[Refusal]
+
+
+def candidates(task: Task) -> Iterator[Candidate]:
+    machines = MACHINES[task.cpu]()
+    for method in METHODS:
+        yield from method.candidates(task, machines)
+
+
+def _plan(task: Task, candidate: Candidate) -> Plan:
+    return Plan(candidate.name, task, MACHINES[task.cpu]()[0], candidate.build())
+
+
+def _over_budget(plan: Plan) -> str:
+    budget = plan.task.stack
+    fits = budget is None or plan.stack <= budget
+    return "" if fits else f"it needs {plan.stack:,} bytes of stack, and the budget is {budget:,}"
+
+
+def rank(task: Task) -> Ranking:
+    """It has at least one plan."""
+    plans, refusals = [], []
+    for candidate in candidates(task):
+        try:
+            plans.append(_plan(task, candidate))
+        except PlanError as error:
+            refusals.append(Refusal(candidate.name, str(error)))
+    fitting = [plan for plan in plans if not _over_budget(plan)]
+    if not fitting:
+        least = min(plans, key=lambda plan: plan.stack)
+        raise TaskError(f"no plan fits. The smallest is {least.name}: {_over_budget(least)}")
+    refusals += [Refusal(plan.name, _over_budget(plan)) for plan in plans if _over_budget(plan)]
+    return Ranking(sorted(fitting, key=lambda plan: (plan.cycles, plan.stack)), refusals)
+
+
+def forced(task: Task, name: str) -> Plan:
+    candidate = next((one for one in candidates(task) if one.name == name.strip().lower()), None)
+    if candidate is None:
+        raise TaskError(f"there is no plan {name[:40]!r} for this task; `ringmul plan` lists them")
+    try:
+        plan = _plan(task, candidate)
+        if reason := _over_budget(plan):
+            raise PlanError(reason)
+    except PlanError as error:
+        raise TaskError(f"the plan {candidate.name} is refused: {error}") from error
+    return plan

@@ -1,0 +1,222 @@
+"""The sweeps of a transform and of its inverse, modulo one prime.
+
+A pass merges as many layers as the registers hold. Residues are whole vectors, so no layer works
+inside one, and every root is the same in all lanes.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+from ringmul.algebra.splitting import Splitting
+from ringmul.generate.planner.lanes import Array, Lanes, Row, Sweep
+from ringmul.generate.planner.machine import Machine
+from ringmul.generate.planner.modular import ZERO, Modular, Value
+
+Entry = Callable[[Modular, Row], Value]  # loads a row of the operand
+Exit = Callable[[Modular, Row, Value], int]  # stores a row of the result, and returns its bound
+Pending = tuple[Value, Sequence[int]]  # a value, and the factors that it still lacks
+
+
+class _Tile(NamedTuple):
+    """The rows of one sweep: in the order of their coefficients, and of their residues."""
+
+    groups: int
+    stride: int
+    length: int
+    coefficients: Sequence[int]
+    residues: Sequence[int]
+
+
+def _three_points(field: Modular, a: Value, b: Value, c: Value, root: int) -> list[Value]:
+    """a + b x + c x^2 at the powers of a cube root of unity."""
+    turned = field.multiply(field.subtract(b, c), [root])
+    without_c, without_b = field.subtract(a, c), field.subtract(a, b)
+    total = field.add(field.add(a, b), c)
+    return [total, field.add(without_c, turned), field.subtract(without_b, turned)]
+
+
+@dataclass(frozen=True)
+class Transform:
+    machine: Machine
+    splitting: Splitting
+
+    @property
+    def image(self) -> Array:
+        return Array("image", self.machine.bits)
+
+    @cached_property
+    def passes(self) -> list[range]:
+        """The layers of each. A short pass goes first, where loads and stores cost most."""
+        shape = self.splitting.shape
+        passes, end = [], len(shape.radices)
+        while end:
+            start = end - 1
+            while start > shape.good_thomas and self._rows(range(start - 1, end)) <= (
+                self.machine.rows
+            ):
+                start -= 1
+            passes.append(range(start, end))
+            end = start
+        return passes[::-1]
+
+    def _rows(self, layers: range) -> int:
+        return math.prod(self.splitting.shape.radices[layers.start : layers.stop])
+
+    def _tiles(self, layers: range) -> Iterator[_Tile]:
+        shape, groups = self.splitting.shape, self._rows(range(layers.start))
+        size, step = shape.n // groups, shape.residue_length
+        length = size // self._rows(layers)
+        if layers.start or not shape.good_thomas:
+            yield _Tile(groups, size, length, range(0, size, length), range(0, size, length))
+            return
+        # The power of x^residue_length that a row stands for, modulo 3, is its place in the input.
+        for phase in range(3):
+            rows = range(phase * step, size, length)
+            if groups := len(range(phase * step, length, 3 * step)):
+                ordered = sorted(rows, key=lambda start: start // step % 3)
+                yield _Tile(groups, 3 * step, step, ordered, rows)
+
+    def _title(self, layers: range) -> str:
+        first, last = layers.start + 1, layers.stop
+        return f"layer {last}" if first == last else f"layers {first} to {last}"
+
+    def _split(
+        self, field: Modular, values: Sequence[Value], layers: range, node: int = 0, nodes: int = 1
+    ) -> list[Value]:
+        """The values are node `node` of the `nodes` that each group has at this depth."""
+        if not layers:
+            return list(values)
+        splitting, depth = self.splitting, layers.start
+        radix, top = splitting.shape.radices[depth], splitting.shape.top
+        roots = splitting.roots(depth)[node::nodes]
+
+        def layer(x: Sequence[Value]) -> list[Value]:
+            if radix == 3:
+                b = field.multiply(x[1], roots)
+                c = field.multiply(x[2], splitting.roots(depth, 2)[node::nodes])
+                return _three_points(field, x[0], b, c, splitting.unity(3))
+            low, high = field.butterfly(x[0], x[1], roots)
+            if top.is_trinomial and not depth:  # 1 / z is -middle - z
+                high = field.add(high, x[1]) if top.middle < 0 else field.subtract(high, x[1])
+            return [low, high]
+
+        part = len(values) // radix
+        children = zip(*[layer(values[k::part]) for k in range(part)], strict=True)
+        return [
+            value
+            for j, child in enumerate(children)
+            for value in self._split(field, child, layers[1:], radix * node + j, radix * nodes)
+        ]
+
+    def _join(
+        self, field: Modular, values: Sequence[Value], layers: range, node: int = 0, nodes: int = 1
+    ) -> list[Pending]:
+        """Undo `_split`, up to a factor of each radix but a trinomial's."""
+        if not layers:
+            return [(value, [1]) for value in values]
+        splitting, depth = self.splitting, layers.start
+        radix, top = splitting.shape.radices[depth], splitting.shape.top
+        part = len(values) // radix
+
+        def child(j: int) -> list[Value]:
+            inputs = values[j * part : (j + 1) * part]
+            joined = self._join(field, inputs, layers[1:], radix * node + j, radix * nodes)
+            return [field.multiply(*pending) for pending in joined]
+
+        def layer(*x: Value) -> list[Pending]:
+            if radix == 3:
+                results = _three_points(field, x[0], x[1], x[2], splitting.unity(3, -1))
+            else:
+                difference = field.subtract(x[0], x[1])
+                if top.is_trinomial and not depth:
+                    (z,), (inverse,) = splitting.roots(0), splitting.roots(0, -1)
+                    slope = pow(z - inverse, -1, splitting.modulus)
+                    low = field.subtract(x[0], field.multiply(difference, [z * slope]))
+                    return [(low, [1]), (difference, [slope])]
+                results = [field.add(x[0], x[1]), difference]
+            return [(one, splitting.roots(depth, -j)[node::nodes]) for j, one in enumerate(results)]
+
+        columns = [layer(*column) for column in zip(*map(child, range(radix)), strict=True)]
+        return [column[j] for j in range(radix) for column in columns]
+
+    def _sweep(self, layers: range, tile: _Tile, body: Callable[[Modular], int]) -> Sweep:
+        def run(lanes: Lanes[Any]) -> int:
+            return body(Modular(self.machine, lanes, self.splitting.modulus))
+
+        return Sweep(self._title(layers), self.machine.bits, tile.length, run, tile.groups)
+
+    def reach(self, filled: int) -> int:
+        """How many coefficients `forward` reads, if those from `filled` on are zero."""
+        length = self.splitting.n // self._rows(self.passes[0])
+        return -(-filled // length) * length
+
+    def forward(
+        self, entry: Entry, filled: int, reduces: bool, expanded: Array | None = None
+    ) -> tuple[list[Sweep], int]:
+        """Return the sweeps, and the bound of their result. That is left in `image`, or else goes
+        to `expanded`. `reduces` makes it as small as it can be."""
+        image, splitting, reach = self.image, self.splitting, self.reach(filled)
+
+        def body(layers: range, tile: _Tile, bound: int, field: Modular) -> int:
+            def load(start: int) -> Value:
+                row = image.row(start, tile.stride)
+                if layers.start:
+                    return field.load(row, bound)
+                return entry(field, row) if start < reach else ZERO
+
+            values = self._split(field, [*map(load, tile.coefficients)], layers)
+            last, bounds = layers == self.passes[-1], []
+            for k, (start, value) in enumerate(zip(tile.residues, values, strict=True)):
+                if last and reduces:
+                    field.cap(value, splitting.modulus)
+                row = image.row(start, tile.stride)
+                if last and expanded:
+                    roots = map(splitting.residue_root, range(k, splitting.residues, len(values)))
+                    twisted = field.multiply(value, roots)
+                    bounds.append(field.store(expanded.row(2 * start, 2 * tile.stride), twisted))
+                    row = expanded.row(2 * start + tile.length, 2 * tile.stride)
+                bounds.append(field.store(row, value))
+            return max(bounds)
+
+        sweeps, bound = [], 0
+        for layers in self.passes:
+            tiles = self._tiles(layers)
+            made = [self._sweep(layers, t, partial(body, layers, t, bound)) for t in tiles]
+            sweeps += made
+            bound = max(sweep.bound for sweep in made)
+        return sweeps, bound
+
+    def inverse(self, bound: int, scale: int, leave: Exit) -> tuple[list[Sweep], int]:
+        """From `image`, which it overwrites. The result is multiplied by `scale`."""
+        image, shape = self.image, self.splitting.shape
+        growth = shape.residues // (2 if shape.top.is_trinomial else 1)
+        scale *= pow(growth, -1, self.splitting.modulus)
+
+        def body(index: int, tile: _Tile, bound: int, field: Modular) -> int:
+            values = [field.load(image.row(start, tile.stride), bound) for start in tile.residues]
+            joined, bounds = self._join(field, values, self.passes[index]), []
+            for start, (value, factors) in zip(tile.coefficients, joined, strict=True):
+                row = image.row(start, tile.stride)
+                if index:
+                    # Only the sums are large, and the next pass could not tell which they are.
+                    ceiling = self.machine.limit // self._rows(self.passes[index - 1])
+                    ceiling = max(ceiling, self.splitting.modulus)
+                    value = field.cap(field.multiply(value, factors), ceiling)
+                    bounds.append(field.store(row, value))
+                else:
+                    value = field.multiply(value, [factors[0] * scale], tight=True)
+                    bounds.append(leave(field, row, value))
+            return max(bounds)
+
+        sweeps = []
+        for index, layers in reversed(list(enumerate(self.passes))):
+            tiles = self._tiles(layers)
+            made = [self._sweep(layers, t, partial(body, index, t, bound)) for t in tiles]
+            sweeps += made
+            bound = max(sweep.bound for sweep in made)
+        return sweeps, bound

@@ -1,0 +1,149 @@
+"""Kernels for ML-KEM and Kyber. Each "mlkem" set implements src/ring/mlkem/ring.h."""
+
+from ringmul.generate.backends.armv7m import codec as scalar_fields
+from ringmul.generate.backends.armv7m.mlkem import arithmetic, cores
+from ringmul.generate.backends.armv7m.mlkem import codec as scalar_codec
+from ringmul.generate.backends.avx2.mlkem import codec as avx2_codec
+from ringmul.generate.backends.avx2.mlkem import ntt as avx2_ntt
+from ringmul.generate.backends.avx2.mlkem import products as avx2_products
+from ringmul.generate.backends.helium import codec as vector_fields
+from ringmul.generate.backends.helium import keccak4
+from ringmul.generate.backends.helium.mlkem import codec, ntt, products
+from ringmul.generate.backends.neon import codec as neon_fields
+from ringmul.generate.backends.neon.mlkem import codec as neon_codec
+from ringmul.generate.backends.neon.mlkem import ntt as neon_ntt
+from ringmul.generate.backends.neon.mlkem import products as neon_products
+from ringmul.generate.ctext.source import Source
+from ringmul.generate.kernels import mlkem
+from ringmul.generate.kernels.mlkem import (
+    COMPRESSED_BITS,
+    DECOMPRESSIONS,
+    FIELD_BITS,
+    NOISES,
+    SPANS,
+    STREAM_PIECES,
+    N,
+    Q,
+    Update,
+)
+from ringmul.generate.kernels.mlkem_wide import RANKS, dot_bound
+from ringmul.generate.machine.code import Function
+from ringmul.generate.sets import KernelSet, KernelSets
+
+
+def _scalar(core: type[cores.Core]) -> KernelSet:
+    def kernels(prefix: str) -> list[Function]:
+        transforms = arithmetic.OddTransforms(mlkem.NTT, core.field)
+        forward, bound = transforms.forward_in_place(f"{prefix}_forward", Q - 1)
+        return [
+            forward,
+            transforms.inverse(f"{prefix}_inverse", core.sum_bound(bound), 1, None),
+            arithmetic.reduce(f"{prefix}_reduce", core),
+            *(arithmetic.multiply_add(f"{prefix}_multiply_add{n}", core, n, bound) for n in SPANS),
+            scalar_fields.pack(f"{prefix}_pack", N, FIELD_BITS),
+            *(scalar_fields.unpack(f"{prefix}_unpack{n}", n, FIELD_BITS) for n in SPANS),
+            *(scalar_codec.accept(f"{prefix}_accept{n}", n) for n in STREAM_PIECES),
+            *(scalar_codec.noise(f"{prefix}_{name}", core, *how) for name, how in NOISES.items()),
+            *(scalar_codec.compress(f"{prefix}_compress{d}", core, d) for d in COMPRESSED_BITS),
+            *(
+                scalar_codec.decompress(f"{prefix}_{name}", core, *how)
+                for name, how in DECOMPRESSIONS.items()
+            ),
+        ]
+
+    return kernels
+
+
+def _helium(prefix: str) -> list[Function]:
+    forward, bound = ntt.forward(f"{prefix}_forward", Q - 1)
+    # Key generation adds its products to the transform of noise.
+    key = mlkem.LARGEST_NOISE + mlkem.FORWARD_GROWTH + mlkem.LARGEST_RANK * products.growth(Q - 1)
+    mlkem.require("a public key's sum", key, mlkem.HALFWORD_LIMIT)
+    return [
+        forward,
+        ntt.inverse(f"{prefix}_inverse", mlkem.LARGEST_RANK * products.growth(bound)),
+        products.reduce(f"{prefix}_reduce"),
+        *(products.multiply_add(f"{prefix}_multiply_add{n}", n, bound) for n in SPANS),
+        vector_fields.pack(f"{prefix}_pack", N, FIELD_BITS),
+        *(codec.unpack(f"{prefix}_unpack{n}", n) for n in SPANS),
+        *(codec.accept(f"{prefix}_accept{n}", n) for n in STREAM_PIECES),
+        codec.noise2(f"{prefix}_noise2", Update.SET),
+        codec.noise2(f"{prefix}_add_noise2", Update.ADD),
+        vector_fields.sample(f"{prefix}_noise3", N, 6),
+        *(codec.compress(f"{prefix}_compress{d}", d) for d in COMPRESSED_BITS),
+        *(codec.decompress(f"{prefix}_{name}", *how) for name, how in DECOMPRESSIONS.items()),
+    ]
+
+
+def _wide_sum_bound(forward_bound: int) -> int:
+    """Check the transform against ring.h, and return the bound of what the inverse takes."""
+    mlkem.require("the growth of the transform", forward_bound - (Q - 1), mlkem.FORWARD_GROWTH)
+    total = dot_bound(mlkem.NTT, forward_bound, mlkem.LARGEST_RANK)
+    mlkem.require("a public key's sum", forward_bound + total, mlkem.HALFWORD_LIMIT)
+    return total
+
+
+def _avx2(prefix: str) -> str:
+    file, tree = Source(prefix), mlkem.NTT
+    bound = avx2_ntt.transform(file, "forward", tree, Q - 1, inverse=False)
+    output = avx2_ntt.transform(file, "inverse", tree, _wide_sum_bound(bound), inverse=True)
+    mlkem.require("the inverse", output, mlkem.INVERSE_LIMIT)
+    avx2_products.reduce(file, "reduce", tree)
+    avx2_products.prepare(file, "prepare", tree)
+    for rank in RANKS:
+        avx2_products.dot(file, f"dot{rank}", tree, rank, bound)
+    for count in SPANS:
+        avx2_products.multiply_add(file, f"multiply_add{count}", tree, count, bound)
+        avx2_codec.unpack(file, f"unpack{count}", count)
+    avx2_codec.pack(file, "pack", N)
+    avx2_codec.out_of_range(file, "out_of_range", N, Q)
+    for length in STREAM_PIECES:
+        avx2_codec.accept(file, f"accept{length}", Q, length)
+    for name, how in NOISES.items():
+        avx2_codec.noise(file, name, N, *how)
+    for bits in COMPRESSED_BITS:
+        avx2_codec.compress(file, f"compress{bits}", N, Q, bits)
+    for name, how in DECOMPRESSIONS.items():
+        avx2_codec.decompress(file, name, N, Q, *how)
+    return file.text()
+
+
+def _neon(prefix: str) -> list[Function]:
+    tree = mlkem.NTT
+    forward, bound = neon_ntt.transform(f"{prefix}_forward", tree, Q - 1, inverse=False)
+    inverse, output = neon_ntt.transform(f"{prefix}_inverse", tree, _wide_sum_bound(bound), True)
+    mlkem.require("the inverse", output, mlkem.INVERSE_LIMIT)
+    return [
+        forward,
+        inverse,
+        neon_products.reduce(f"{prefix}_reduce", tree),
+        neon_products.prepare(f"{prefix}_prepare", tree),
+        *(neon_products.dot(f"{prefix}_dot{rank}", tree, rank, bound) for rank in RANKS),
+        *(neon_products.multiply_add(f"{prefix}_multiply_add{n}", tree, n, bound) for n in SPANS),
+        neon_codec.pack(f"{prefix}_pack", N),
+        *(neon_fields.unpack(f"{prefix}_unpack{n}", n, FIELD_BITS) for n in SPANS),
+        neon_codec.out_of_range(f"{prefix}_out_of_range", N, Q),
+        *(neon_codec.accept(f"{prefix}_accept{n}", Q, n) for n in STREAM_PIECES),
+        neon_codec.noise2(f"{prefix}_noise2", N, Update.SET),
+        neon_codec.noise2(f"{prefix}_add_noise2", N, Update.ADD),
+        neon_fields.sample(f"{prefix}_noise3", N, 6),
+        *(neon_codec.compress(f"{prefix}_compress{d}", N, Q, d) for d in COMPRESSED_BITS),
+        *(
+            neon_codec.decompress(f"{prefix}_{name}", N, Q, *how)
+            for name, how in DECOMPRESSIONS.items()
+        ),
+    ]
+
+
+def _four_states(prefix: str) -> list[Function]:
+    return [keccak4.permute(f"{prefix}_permute"), keccak4.squeeze(f"{prefix}_squeeze")]
+
+
+KERNEL_SETS: KernelSets = {
+    "portable": {"mlkem-roots": mlkem.roots_header},
+    "avx2": {"mlkem": _avx2},
+    "cortex-a72": {"mlkem": _neon},
+    "cortex-m3": {"mlkem": _scalar(cores.CortexM3)},
+    "cortex-m4": {"mlkem": _scalar(cores.CortexM4)},
+    "cortex-m55": {"mlkem": _helium, "keccak4": _four_states},
+}
