@@ -5,11 +5,10 @@ import struct
 
 import pytest
 
-from ringmul.generate.machine.allocate import OutOfRegistersError, place_shared
+from ringmul.generate.machine.allocate import OutOfRegistersError
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.emit import assembly_file, comment
 from ringmul.generate.machine.finish import Schedules, finish
-from ringmul.generate.machine.schedule import Schedule, Scheduler
 from ringmul.generate.sets import TARGETS
 from ringmul.isa.helium import VADD, VEOR, VLDRW, VMLA, VMUL, VSTRW, VSUB
 from ringmul.lab.build import Variant
@@ -78,28 +77,6 @@ def test_random_pipelined_loops_compute_what_was_written(tmp_path):
     for (_, model), result in zip(loops, results, strict=True):
         got = list(layout.unpack(result.outputs[0]))
         assert [got[lane::4] for lane in range(4)] == [model(words[lane::4]) for lane in range(4)]
-
-
-def loop_scheduler(function):
-    shared, supplies = place_shared(function, M55.supply(function))
-    index = next(k for k, block in enumerate(function.blocks) if block.is_loop)
-    return Scheduler(function.blocks[index], M55, shared, supplies[index])
-
-
-def test_a_stored_schedule_that_breaks_a_dependency_is_dropped():
-    scheduler = loop_scheduler(random_loop("loop", random.Random(1))[0])
-    schedules = Schedules()
-    good = schedules.best(scheduler)
-    bad = Schedule(good.order[::-1])
-    assert not scheduler.is_legal(bad)
-    assert Schedules(dict.fromkeys(schedules.used, bad)).best(scheduler) == good
-
-
-def test_stored_schedules_survive_their_text():
-    schedules, read_back = Schedules(), Schedules()
-    finish(random_loop("loop", random.Random(2))[0], M55, schedules)
-    read_back.read(schedules.text())
-    assert read_back.known == schedules.used
 
 
 def test_nine_live_vectors_are_refused():

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ringmul.generate import recipe as recipes
+from ringmul.generate.machine.stored import Stored
 
 
 def replace_file(path: Path, text: str) -> None:
@@ -18,6 +19,16 @@ def is_current(path: Path, text: str) -> bool:
     return path.exists() and path.read_text("utf-8-sig", "replace") == text
 
 
+def _compare(before: Stored, after: Stored) -> bool:
+    """List the kernels whose cycles have changed, and tell whether any is slower."""
+    slower = False
+    for kernel, new in after.cycles.items():
+        if (old := before.cycles.get(kernel, new)) != new:
+            click.echo(f"{'slower' if new > old else 'faster'}: {kernel}, {old} to {new} cycles")
+            slower |= new > old
+    return slower
+
+
 @click.command()
 @click.argument("paths", metavar="[RECIPE]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a file is out of date.")
@@ -29,13 +40,28 @@ def is_current(path: Path, text: str) -> bool:
     help="Search for better schedules, with this many moves for each instruction.",
 )
 @click.option("--seed", type=int, default=0, help="Of that search.")
+@click.option(
+    "--reschedule", is_flag=True, help="Search anew for the blocks that no stored schedule fits."
+)
+@click.option("--no-slower", is_flag=True, help="Refuse a kernel that exceeds its stored cycles.")
 @click.option("--cycles", is_flag=True, help="List each loop's estimated cycles and their floor.")
-def regenerate(paths: tuple[Path, ...], check: bool, tune: int, seed: int, cycles: bool) -> None:
+def regenerate(
+    paths: tuple[Path, ...],
+    check: bool,
+    tune: int,
+    seed: int,
+    reschedule: bool,
+    no_slower: bool,
+    cycles: bool,
+) -> None:
     """Write the kernels of each RECIPE; by default, of recipes/*.toml.
+
+    It lists each kernel whose estimated cycles differ from those stored with its schedules.
 
     \b
     Examples:
       ringmul regenerate --check
+      ringmul regenerate recipes/helium-mlkem.toml --reschedule --no-slower
       ringmul regenerate recipes/helium-keccak.toml --tune 3000 --cycles
     """
     paths = paths or tuple(sorted(Path("recipes").glob("*.toml")))
@@ -44,12 +70,18 @@ def regenerate(paths: tuple[Path, ...], check: bool, tune: int, seed: int, cycle
     stale = False
     for recipe in [recipes.load(path) for path in paths]:
         schedules = recipe.stored_schedules()
-        schedules.effort, schedules.seed = tune, seed
+        schedules.effort, schedules.seed, schedules.reschedules = tune, seed, reschedule
         files = {recipe.output_path: recipe.source(schedules)}
-        if schedules.used:
-            files[recipe.schedules_path] = schedules.text()
-        for label, estimate, floor in schedules.report if cycles else ():
-            click.echo(f"{estimate:6} {floor:6}  {label}")
+        before, after = schedules.stored, schedules.to_store()
+        # A file of format 1 is not out of date, but writing brings it to format 2.
+        if after.entries and not (check and before.by_shape):
+            files[recipe.schedules_path] = after.text()
+        for label in schedules.searched_anew:
+            click.echo(f"scheduled anew: {label}")
+        for loop in schedules.loops() if cycles else ():
+            click.echo(f"{loop.cycles:6} {loop.floor:6}  {loop.label}")
+        if _compare(before, after) and no_slower:
+            raise click.ClickException(f"{recipe.path} gives slower kernels; they were not written")
         for path, text in files.items():
             if not is_current(path, text):
                 stale = True

@@ -11,6 +11,7 @@ from pathlib import Path
 from ringmul.generate.machine.allocate import OutOfRegistersError
 from ringmul.generate.machine.emit import assembly_file, comment
 from ringmul.generate.machine.finish import Schedules, finish
+from ringmul.generate.machine.stored import Stored
 from ringmul.generate.sets import TARGETS, kernel_sets
 
 if sys.version_info >= (3, 11):
@@ -45,13 +46,12 @@ class Recipe:
         return self.path.parent / "schedules" / f"{self.path.stem}.txt"
 
     def stored_schedules(self) -> Schedules:
-        schedules = Schedules()
-        if self.schedules_path.exists():
-            try:
-                schedules.read(self.schedules_path.read_text("utf-8-sig"))
-            except ValueError as error:
-                raise RecipeError(f"{self.schedules_path}: {error}") from error
-        return schedules
+        if not self.schedules_path.exists():
+            return Schedules()
+        try:
+            return Schedules(Stored.parse(self.schedules_path.read_text("utf-8-sig")))
+        except ValueError as error:
+            raise RecipeError(f"{self.schedules_path}: {error}") from error
 
     def source(self, schedules: Schedules) -> str:
         """Return the generated file. `schedules` ends up with those that it uses."""

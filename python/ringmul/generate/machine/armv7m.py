@@ -52,6 +52,7 @@ class Armv7m(ThumbFile):
 
     def __init__(self, *cpus: str) -> None:
         self.cpus = cpus
+        self.branch_cycles = (1 + model.REFILL_IMMEDIATE) * len(cpus)
 
     def supply(self, function: Function) -> Supply:
         return {Bank.CORE: [0, 1, 2, 3, 12, *range(4, 12), thumb.LR]}

@@ -34,6 +34,8 @@ def pipe_loads(steps: Sequence[Sequence[model.Step]]) -> Counter[tuple[int, ...]
 
 
 class CortexA72(AArch64File):
+    branch_cycles = 0  # it runs beside the body
+
     def supply(self, function: Function) -> Supply:
         """v16 to v31 come first, which leaves the low ones to 16-bit lane operands."""
         counted = any(isinstance(b.count, int) and b.is_loop for b in function.blocks)

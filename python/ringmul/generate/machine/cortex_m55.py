@@ -90,6 +90,8 @@ def _costs(block: Block, edges: Sequence[Edge]) -> tuple[list[_Cost], int]:
 
 
 class CortexM55(ThumbFile):
+    branch_cycles = 0  # LE is free
+
     def supply(self, function: Function) -> Supply:
         return {Bank.CORE: [0, 1, 2, 3, 12, *range(4, 12)], Bank.VECTOR: range(8)}
 

@@ -54,7 +54,7 @@ class ListScheduler(Scheduler):
     def allocate(self, schedule: Schedule) -> dict[Register, int] | None:
         return place_local(self.block, schedule.order, self.shared, self.supply, greedy=True)
 
-    def _total(self, schedule: Schedule) -> float:
+    def _per_iteration(self, schedule: Schedule) -> float:
         """Cycles for each iteration, the loop's start and end included."""
         order, early = schedule
         count = self.block.count if isinstance(self.block.count, int) else 8
@@ -71,11 +71,15 @@ class ListScheduler(Scheduler):
         steady = (marks[-1] - marks[-3]) / 2 if turns > run else 0
         return (pipeline.retired + (turns - run) * steady) / count
 
+    def total(self, schedule: Schedule) -> float:
+        count = self.block.count if isinstance(self.block.count, int) else 1
+        return count * self._per_iteration(schedule)
+
     def estimate(self, schedule: Schedule) -> int:
-        return round(self._total(schedule))
+        return round(self._per_iteration(schedule))
 
     def _merit(self, schedule: Schedule) -> float:
-        return self._total(schedule) / (PIPELINING_GAIN if schedule.early else 1)
+        return self._per_iteration(schedule) / (PIPELINING_GAIN if schedule.early else 1)
 
     def search(self, known: Schedule | None, effort: int, seed: int) -> Schedule:
         """`effort` counts the small changes that are tried after list scheduling."""
@@ -132,7 +136,7 @@ class ListScheduler(Scheduler):
 
     def _climb(self, best: Schedule, moves: int, seed: int) -> Schedule:
         """Keep every small change that the model finds no slower."""
-        walk, cycles = Walk(self, best, random.Random(seed).random), self._total(best)
+        walk, cycles = Walk(self, best, random.Random(seed).random), self._per_iteration(best)
         reached = cycles
         for _ in range(moves):
             if reached <= self.floor:
@@ -141,7 +145,7 @@ class ListScheduler(Scheduler):
                 continue
             start, stretch = proposal
             order = (*walk.order[:start], *stretch, *walk.order[start + len(stretch) :])
-            after = self._total(schedule := Schedule(order, walk.early))
+            after = self._per_iteration(schedule := Schedule(order, walk.early))
             if after <= cycles and walk.rearrange(start, stretch):
                 cycles = after
                 if after < reached and self.allocate(schedule) is not None:

@@ -40,6 +40,7 @@ class Scheduler:
         self.block, self.shared, self.supply = block, shared, supply
         self.edges = edges(block)
         self.time, self.floor = target.timer(block, self.edges)
+        self.branch_cycles = target.branch_cycles
         local = [register for register in block.registers() if register not in shared]
         bit = {register: 1 << index for index, register in enumerate(local)}
 
@@ -65,6 +66,23 @@ class Scheduler:
     def estimate(self, schedule: Schedule) -> int:
         """The cycles to report."""
         return self.cycles(schedule.order)
+
+    def total(self, schedule: Schedule) -> float:
+        """Of the whole block. A loop whose count is not known runs once."""
+        order, early = schedule
+        count = self.block.count if isinstance(self.block.count, int) else 1
+        more_turns = count - bool(early) - 1
+        return self._with_ends(schedule) + more_turns * (self.cycles(order) + self.branch_cycles)
+
+    def _with_ends(self, schedule: Schedule) -> int:
+        """Of one turn, with what a pipelined loop runs before its first and after its last."""
+        order, early = schedule
+        first = [node for node in order if node in early]
+        last = [node for node in order if early and node not in early]
+        return self.time([*first, *order, *last])
+
+    def fits(self, schedule: Schedule) -> bool:
+        return self.is_legal(schedule) and self.allocate(schedule) is not None
 
     def is_legal(self, schedule: Schedule) -> bool:
         if sorted(schedule.order) != list(range(len(self.block.instructions))):

@@ -13,6 +13,8 @@ Timer = Callable[[Sequence[int]], int]  # cycles for these instructions of a blo
 
 
 class Target(Protocol):
+    branch_cycles: int  # that going round a loop adds to what `timer` counts
+
     def supply(self, function: Function) -> Supply:
         """The registers that the allocator may hand out."""
 

@@ -69,6 +69,8 @@ class _Field:
 
 
 class X86:
+    branch_cycles = 0
+
     def supply(self, function: Function) -> Supply:
         return {Bank.CORE: [n for n in range(x86.SP) if n != COUNTER], Bank.VECTOR: range(16)}
 
