@@ -1,15 +1,31 @@
+#include "base/stack.h"
 #include "sha3/sponge.h"
 
 #include <ringmul/sha3.h>
 
+typedef struct {
+    uint8_t *out;
+    size_t out_length;
+    const uint8_t *in;
+    size_t in_length;
+} hash_buffers;
+
+OWN_FRAME static void run_sponge(stack_use *stack, const hash_buffers *buffers, uint32_t rate,
+                                 uint8_t suffix) {
+    ringmul_sponge sponge;
+    note_frame(stack);
+    ringmul_sponge_start(&sponge, rate);
+    ringmul_sponge_absorb(&sponge, buffers->in, buffers->in_length);
+    ringmul_sponge_finish(&sponge, suffix);
+    ringmul_sponge_squeeze(&sponge, buffers->out, buffers->out_length);
+    wipe_local(&sponge, sizeof sponge);
+}
+
 static void hash(uint8_t *out, size_t out_length, const uint8_t *in, size_t in_length,
                  uint32_t rate, uint8_t suffix) {
-    ringmul_sponge sponge;
-    ringmul_sponge_start(&sponge, rate);
-    ringmul_sponge_absorb(&sponge, in, in_length);
-    ringmul_sponge_finish(&sponge, suffix);
-    ringmul_sponge_squeeze(&sponge, out, out_length);
-    ringmul_wipe(&sponge, sizeof sponge);
+    stack_use stack = STACK_UNUSED;
+    run_sponge(&stack, &(hash_buffers){out, out_length, in, in_length}, rate, suffix);
+    wipe_stack(&stack);
 }
 
 void ringmul_sha3_256(uint8_t out[32], const uint8_t *in, size_t in_length) {

@@ -13,7 +13,7 @@ from ringmul.lab.tools import LabError, run
 SOURCES = [
     Path(__file__).with_name("ring_paths.c"),
     *sorted(ROOT.glob("binding/ring/*.c")),
-    ROOT / "src/base/portable/wipe.c",
+    ROOT / "src/base/wipe.c",
 ]
 VALGRIND = "valgrind", "-q", "--error-exitcode=99"
 RELEASE = "-O3"  # as pip builds it

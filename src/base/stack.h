@@ -1,0 +1,76 @@
+/* Wipes what an operation leaves on the stack and in registers, whatever the compiler spilled.
+ *
+ * A public function is a shell around an OWN_FRAME body, and never holds a secret itself:
+ *
+ *     int ringmul_example(uint8_t *out, const uint8_t *key) {
+ *         stack_use stack = STACK_UNUSED;
+ *         const int status = example(&stack, out, key);
+ *         wipe_stack(&stack);
+ *         return status;
+ *     }
+ *
+ * The body calls note_frame first, as does each function under it with an array or a sponge in
+ * its frame. So the depth is measured as the code runs, and holds for any compiler and level. Only
+ * the small frames below the lowest noted one are covered by a constant, STACK_REACH. */
+#ifndef RINGMUL_BASE_STACK_H
+#define RINGMUL_BASE_STACK_H
+
+#include "base/config.h"
+#include "base/dead_stack.h"
+#include "base/memory.h"
+
+#include <ringmul/common.h>
+
+/* Enough for a kernel, or for a sponge's functions and Keccak, under two small frames. */
+#if defined(__x86_64__)
+#define STACK_REACH_OPTIMISED 4096 /* the dynamic linker saves all vector registers, in 3 KB */
+#elif defined(__aarch64__)
+#define STACK_REACH_OPTIMISED 1536
+#elif defined(RINGMUL_BACKEND_PORTABLE) || defined(RINGMUL_KECCAK_EXTERNAL)
+#define STACK_REACH_OPTIMISED 768 /* compilers spill most of a Keccak state */
+#elif defined(RINGMUL_BACKEND_HELIUM)
+#define STACK_REACH_OPTIMISED 384
+#else
+#define STACK_REACH_OPTIMISED 224
+#endif
+
+#ifdef __OPTIMIZE__
+#define STACK_REACH STACK_REACH_OPTIMISED
+#else
+#define STACK_REACH (2 * STACK_REACH_OPTIMISED + 256)
+#endif
+
+typedef struct {
+    uintptr_t lowest; /* the lowest address that may hold a secret */
+} stack_use;
+
+#define STACK_UNUSED {UINTPTR_MAX}
+
+#ifdef WIPES_DEAD_STACK
+
+/* Notes the caller's frame, and `reach` bytes below it. It must not be the caller's last step,
+ * which may run after that frame is gone. */
+OWN_FRAME __attribute__((unused)) static void note_frame_reaching(stack_use *stack, size_t reach) {
+    const uintptr_t lowest = (uintptr_t)__builtin_frame_address(0) - reach;
+    if (lowest < stack->lowest) {
+        stack->lowest = lowest;
+    }
+}
+
+#define wipe_stack(stack) wipe_dead_stack((stack)->lowest)
+
+/* wipe_stack will clear it. */
+#define wipe_local(memory, length) ((void)(memory), (void)(length))
+
+#else
+
+/* Elsewhere, only what the code names is wiped. */
+#define note_frame_reaching(stack, reach) ((void)(stack))
+#define wipe_stack(stack) ((void)(stack))
+#define wipe_local ringmul_wipe
+
+#endif
+
+#define note_frame(stack) note_frame_reaching(stack, STACK_REACH)
+
+#endif
