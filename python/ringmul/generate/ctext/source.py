@@ -13,11 +13,12 @@ Offsets count elements of the pointer's type. No access needs any alignment.
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ringmul.generate.machine.emit import comment
+from ringmul.generate.signature import Signature, prototype
 
 YMM, XMM = "__m256i", "__m128i"
 VECTOR_BITS = 256
@@ -105,6 +106,7 @@ class Source:
     def __init__(self, prefix: str, includes: Sequence[str] = ()) -> None:
         """`includes` are further headers, with their quotes or angle brackets."""
         self.prefix = prefix
+        self.signatures: dict[str, Signature] = {}  # by symbol
         self._includes = [*includes, "<immintrin.h>", "<stddef.h>", "<stdint.h>"]
         self._tables: dict[tuple[int, tuple[int, ...]], str] = {}
         self._open_tables: dict[str, list[int]] = {}
@@ -221,28 +223,35 @@ class Source:
     def function(
         self,
         name: str,
-        summary: str,
+        summary: Signature | str,
         result: str = "void",
         /,
         *,
         static: bool = False,
-        **parameters: str,
+        **types: str,
     ) -> Iterator[tuple[Pointer, ...]]:
-        """Define `result PREFIX_name(...)`, or PREFIX alone, from parameter names and C types.
+        """Define PREFIX_name, or PREFIX alone. A helper without a signature gives its C types.
 
         It yields each parameter as a Pointer, which for a scalar is just its name.
         """
-        listed = (f"{kind} {each}".replace("* ", "*") for each, kind in parameters.items())
-        signature = f"{result} {self.symbol(name)}({', '.join(listed) or 'void'})".replace(
-            "* ", "*"
-        )
+        if isinstance(summary, Signature):
+            self.signatures[self.symbol(name)] = summary
+            result, types, summary = summary.result, summary.types, summary.text
         self._values = 0
+        with self._definition(name, summary, result, types, static):
+            yield tuple(map(Pointer, types))
+
+    @contextmanager
+    def _definition(
+        self, name: str, summary: str, result: str, types: Mapping[str, str], static: bool
+    ) -> Iterator[None]:
+        head = prototype(self.symbol(name), types, result)
         self.line("")
         self.comment(summary)
         if not static:
-            self.line(f"{signature};")
-        with self.block(f"static {signature}" if static else signature):
-            yield tuple(map(Pointer, parameters))
+            self.line(f"{head};")
+        with self.block(f"static {head}" if static else head):
+            yield
 
     def symbol(self, name: str) -> str:
         return f"{self.prefix}_{name}" if name else self.prefix

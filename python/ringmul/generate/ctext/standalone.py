@@ -5,14 +5,9 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 
-from ringmul.generate.ctext.source import LINE, Index, Pointer, Source, Value
-
-
-def signature(symbol: str, parameters: Mapping[str, str]) -> str:
-    listed = (f"{kind} {name}".replace("* ", "*") for name, kind in parameters.items())
-    return f"void {symbol}({', '.join(listed)})"
+from ringmul.generate.ctext.source import LINE, Index, Source, Value
+from ringmul.generate.signature import prototype
 
 
 class CFile(Source):
@@ -27,13 +22,15 @@ class CFile(Source):
         self._needs[text.replace("PREFIX", self.prefix)] = None
 
     def declare(self, symbol: str, parameters: Mapping[str, str]) -> None:
-        self.line(f"{signature(symbol, parameters)};")
+        self.line(f"{prototype(symbol, parameters)};")
 
     def define(self, kind: str, expression: str, name: str = "v") -> Value:
         return self._define(f"const {kind}", kind, name, expression)
 
     @contextmanager
-    def kernel(self, name: str, summary: str, parameters: Mapping[str, str]) -> Iterator[None]:
+    def kernel(
+        self, name: str, summary: str, parameters: Mapping[str, str], result: str = "void"
+    ) -> Iterator[None]:
         """It keeps its own frame, so that the caller can wipe what it spills."""
         self.need(
             f"#ifdef __GNUC__\n#define PREFIX_KERNEL static __attribute__(({self._attributes}))\n"
@@ -42,15 +39,17 @@ class CFile(Source):
         self._values = 0
         self.line("")
         self.comment(summary)
-        with self.block(f"{self.prefix}_KERNEL {signature(self.symbol(name), parameters)}"):
+        head = prototype(self.symbol(name), parameters, result)
+        with self.block(f"{self.prefix}_KERNEL {head}"):
             yield
 
     @contextmanager
-    def function(self, name: str, /, *rest: Any, **named: Any) -> Iterator[tuple[Pointer, ...]]:
+    def _definition(
+        self, name: str, summary: str, result: str, types: Mapping[str, str], static: bool
+    ) -> Iterator[None]:
         """What another lowering writes becomes a kernel."""
-        named.pop("static", None)
-        with self.kernel(name, rest[0], named):
-            yield tuple(map(Pointer, named))
+        with self.kernel(name, summary, types, result):
+            yield
 
     @contextmanager
     def counting(self, name: str, count: int, step: int = 1) -> Iterator[Index]:

@@ -16,6 +16,7 @@ from ringmul.generate.machine.code import (
     Relocation,
     Table,
 )
+from ringmul.generate.signature import Signature
 from ringmul.isa import aarch64, neon
 from ringmul.isa.forms import Bank, Form
 
@@ -30,7 +31,12 @@ class AArch64Code(Code):
     """
 
     def __init__(
-        self, name: str, description: str, *, clears_vectors: bool = True, wipes_frame: bool = True
+        self,
+        name: str,
+        description: Signature | str,
+        *,
+        clears_vectors: bool = True,
+        wipes_frame: bool = True,
     ) -> None:
         super().__init__(name, description)
         self.function.clears_vectors, self.function.wipes_frame = clears_vectors, wipes_frame

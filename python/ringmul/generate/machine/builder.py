@@ -19,6 +19,7 @@ from ringmul.generate.machine.code import (
     Relocation,
     Table,
 )
+from ringmul.generate.signature import Signature
 from ringmul.isa import thumb
 from ringmul.isa.forms import Bank, Form
 
@@ -34,8 +35,11 @@ class Code:
     Nothing is spilled: a lowering that needs too many registers is refused.
     """
 
-    def __init__(self, name: str, description: str) -> None:
-        self.function = Function(name, description)
+    def __init__(self, name: str, description: Signature | str) -> None:
+        if isinstance(description, str):
+            self.function = Function(name, description)
+        else:
+            self.function = Function(name, "", signature=description)
         self._block = self._setup = self._open(Block(""))
         self._constants: dict[int, Register] = {}
         self._frame = Pointer(Register(Bank.CORE, thumb.SP), "frame")
@@ -161,6 +165,9 @@ class Code:
         self.section()
 
     def finish(self) -> Function:
+        name, signature = self.function.name, self.function.signature
+        if signature and len(signature.types) != len(self.function.arguments):
+            raise ValueError(f"{name} does not take the arguments of its signature")
         blocks = self.function.blocks
         jumps = [(b, target) for b in blocks if (target := b.repeats_from or b.skips_to)]
         needed = {block for jump in jumps for block in jump}

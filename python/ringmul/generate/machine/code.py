@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
+from ringmul.generate.signature import Signature
 from ringmul.isa.forms import Bank, Form, Slot
 
 
@@ -196,7 +197,7 @@ class Function:
     """A leaf function under the standard calling convention."""
 
     name: str
-    description: str
+    description: str  # its comment, if it has no signature
     arguments: list[Register] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
@@ -204,6 +205,13 @@ class Function:
     keeps_order: bool = False  # it pins every register, and is not scheduled
     wipes_frame: bool = False  # these two ask an AArch64 epilogue to remove secrets
     clears_vectors: bool = False
+    signature: Signature | None = None
+
+    @property
+    def comment(self) -> str:
+        if self.signature is None:
+            return self.description
+        return f"{self.signature.prototype(self.name)}\n{self.signature.text}"
 
 
 Numbering = Mapping[Register, int]

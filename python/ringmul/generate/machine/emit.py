@@ -96,6 +96,6 @@ def assembly_file(heading: str, functions: Sequence[Finished], target: Target) -
         body = target.function(function, finished.numbers, list(_body_lines(finished, target)))
         for table in function.tables:
             body += target.table(table, _table_rows(table))
-        lines += ["", comment(function.description)]
+        lines += ["", comment(function.comment)]
         lines += [line if line.endswith(":") else f"    {line}" for line in body]
     return "\n".join([*lines, *tail])

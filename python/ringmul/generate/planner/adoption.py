@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
-from ringmul.generate.ctext.source import Index, Pointer, Source, Value
+from ringmul.generate.ctext.source import Index, Source, Value
 from ringmul.generate.ctext.standalone import CFile
 from ringmul.generate.machine.allocate import OutOfRegistersError, place_shared
 from ringmul.generate.machine.code import Function
@@ -71,11 +70,11 @@ class _CountingFile(CFile):
         self._times = outside
 
     @contextmanager
-    def function(self, name: str, /, *rest: Any, **named: Any) -> Iterator[tuple[Pointer, ...]]:
-        self._name = name
-        self.parameters[name] = {key: kind for key, kind in named.items() if key != "static"}
-        with super().function(name, *rest, **named) as pointers:
-            yield pointers
+    def _definition(
+        self, name: str, summary: str, result: str, types: Mapping[str, str], static: bool
+    ) -> Iterator[None]:
+        self._name, self.parameters[name] = name, dict(types)
+        yield
 
 
 def adopt_intrinsics(

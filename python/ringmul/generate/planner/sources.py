@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Mapping, Sequence
 
 from ringmul.generate.ctext.source import Pointer
-from ringmul.generate.ctext.standalone import CFile, signature
+from ringmul.generate.ctext.standalone import CFile
 from ringmul.generate.machine.allocate import OutOfRegistersError
 from ringmul.generate.machine.emit import assembly_file, comment
 from ringmul.generate.machine.finish import Schedules, finish
@@ -14,6 +14,7 @@ from ringmul.generate.planner.program import PREPARED, SUM, WORK, Output, Repeat
 from ringmul.generate.planner.ranking import Plan, forced, rank
 from ringmul.generate.planner.selftest import selftest
 from ringmul.generate.planner.task import Task, TaskError
+from ringmul.generate.signature import prototype
 
 EFFORT = 200  # of the scheduler, in moves for each instruction
 # Elsewhere than on Helium, the order matters little.
@@ -52,7 +53,7 @@ def _header(plan: Plan) -> str:
     macro, parameters, q = name.upper(), _parameters(task), task.ring.q
 
     def declared(routine: str, summary: str) -> str:
-        return f"{comment(summary)}\n{signature(task.symbol(routine), parameters[routine])};"
+        return f"{comment(summary)}\n{prototype(task.symbol(routine), parameters[routine])};"
 
     b_bound = f"|b| <= {task.small}" if task.small else "so is b"
     macros = {"N": task.ring.n, "Q": f"{q}U", "SMALL": task.small, "PRODUCTS": task.products}
@@ -140,7 +141,7 @@ def sources(plan: Plan, effort: int = EFFORT) -> dict[str, str]:
         parameters = _parameters(task)[name]
         types = parameters | {one.name: f"{element} *" for one in (WORK, PREPARED, SUM)}
         file.line("")
-        with file.block(signature(task.symbol(name), parameters)):
+        with file.block(prototype(task.symbol(name), parameters)):
             if routine.work:
                 file.line(f"{_aligned(task)}{element} work[{routine.work}];")
             _write_steps(file, routine.steps, types)
