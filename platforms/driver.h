@@ -13,7 +13,7 @@ enum {
     DRIVER_ARGUMENTS = 6,
     DRIVER_LOGGED_DRAWS = 8,
     DRIVER_TEXT_BYTES = 128,
-    DRIVER_VECTOR_BYTES = 512,
+    DRIVER_REGISTER_BYTES = 512,
     DRIVER_MEMORY_BYTES = 128 * 1024,
     DRIVER_STACK_WORDS = 32 * 1024
 };
@@ -45,7 +45,9 @@ typedef struct {
     uint32_t draws;
     uint32_t draw_lengths[DRIVER_LOGGED_DRAWS];
     char text[DRIVER_TEXT_BYTES];
-    uint8_t vectors[DRIVER_VECTOR_BYTES]; /* the vector registers after a call on a given stack */
+    /* After a call on a given stack: the vector registers, and on a board all that it may change.
+     */
+    uint8_t registers[DRIVER_REGISTER_BYTES];
 } driver_reply;
 
 /* Every function takes integers and pointers only, so one calling sequence serves them all. */
@@ -68,7 +70,7 @@ size_t platform_send(const void *data, size_t length);
 int platform_generate(void *state, uint8_t *out, size_t length);
 
 /* Calls the function on the stack that ends at stack_end, or on any stack if that is null and the
- * platform prefers. Fills in nanoseconds, damaged_registers and vectors, if it can. */
+ * platform prefers. Fills in nanoseconds, damaged_registers and registers, if it can. */
 intptr_t platform_call(driver_function function, const intptr_t arguments[DRIVER_ARGUMENTS],
                        uint32_t *stack_end, driver_reply *reply);
 

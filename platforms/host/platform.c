@@ -11,11 +11,12 @@ static FILE *requests;
 static FILE *replies;
 
 /* makecontext passes no pointers, so the call goes through memory. */
-static struct {
+static volatile struct {
     any_function function;
     const intptr_t *arguments;
     intptr_t result;
     driver_reply *reply;
+    uint64_t start; /* in a register, it would be saved on the measured stack */
 } pending;
 
 size_t platform_receive(void *data, size_t length) {
@@ -39,7 +40,7 @@ static void call_pending(void) {
     const intptr_t *a = pending.arguments;
 #ifdef __aarch64__
     pending.result = call_with_state(pending.function, a, &pending.reply->damaged_registers,
-                                     pending.reply->vectors);
+                                     pending.reply->registers);
 #else
     pending.result = pending.function(a[0], a[1], a[2], a[3], a[4], a[5]);
 #endif
@@ -50,7 +51,7 @@ static void call_pending(void) {
     __asm__ volatile(".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n" store        \
                      ", 32 * \\n(%0)\n.endr"                                                       \
                      :                                                                             \
-                     : "r"(pending.reply->vectors)                                                 \
+                     : "r"(pending.reply->registers)                                               \
                      : "memory")
 #endif
 
@@ -87,13 +88,13 @@ intptr_t platform_call(driver_function function, const intptr_t arguments[DRIVER
     pending.function = (any_function)function;
     pending.arguments = arguments;
     pending.reply = reply;
-    const uint64_t start = nanoseconds();
+    pending.start = nanoseconds();
     if (stack_end != NULL) {
         call_on_stack(stack_end);
     } else {
         call_pending();
     }
-    const uint32_t elapsed = (uint32_t)(nanoseconds() - start);
+    const uint32_t elapsed = (uint32_t)(nanoseconds() - pending.start);
     if (reply->nanoseconds == 0 || elapsed < reply->nanoseconds) {
         reply->nanoseconds = elapsed;
     }

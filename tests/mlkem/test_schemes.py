@@ -154,7 +154,12 @@ def test_secret_key_check(variant, scheme):
     assert [one.status for one in results] == [0] * len(good) + [ERROR_SECRET_KEY] * len(bad)
 
 
-@on([Variant(cpu, family="mlkem", profile="stack") for cpu in CPUS if CPUS[cpu].bare_metal])
+@on(
+    [
+        Variant(cpu, family="mlkem", profile="stack")
+        for cpu in ("cortex-m3", "cortex-m4", "cortex-m55")
+    ]
+)
 @each([MLKEM_SETS[1], KYBER_SETS[1]])
 def test_the_stack_profile_runs_rank_3_in_under_3_kib(variant, scheme):
     calls = [call for call, _ in exchange(scheme, 0)[3]]

@@ -16,6 +16,11 @@ from ringmul.lab.tools import LabError, require, run
 # These are meant for the host's compiler, or for the make that started us.
 HOST_VARIABLES = ("CC", "CFLAGS", "CPPFLAGS", "LDFLAGS")
 INHERITED_VARIABLES = ("MAKEFLAGS", "MFLAGS", "CMAKE_GENERATOR", "CMAKE_TOOLCHAIN_FILE")
+C_LIBRARIES = {  # Debian's packages
+    "aarch64-linux-gnu-": "libc6-dev-arm64-cross",
+    "arm-none-eabi-": "libnewlib-arm-none-eabi",
+    "riscv64-unknown-elf-": "picolibc-riscv64-unknown-elf",
+}
 
 
 @dataclass(frozen=True)
@@ -94,8 +99,9 @@ def require_toolchain(cpu: Cpu) -> None:
         require((os.environ.get("CC") or "cc").split()[0])
         return
     compiler = f"{cpu.tool_prefix}gcc"
-    if not Path(run(compiler, "-print-file-name=libc.a").strip()).is_absolute():
-        package = "libnewlib-arm-none-eabi" if cpu.bare_metal else "libc6-dev-arm64-cross"
+    wanted = "picolibc.specs" if cpu.platform == "riscv" else "libc.a"
+    if not Path(run(compiler, f"-print-file-name={wanted}").strip()).is_absolute():
+        package = C_LIBRARIES[cpu.tool_prefix]
         raise LabError(f"{compiler} has no C library: run `sudo apt-get install {package}`")
 
 

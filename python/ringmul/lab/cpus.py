@@ -2,7 +2,7 @@
 
 import functools
 import platform
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ class Cpu:
     emulator: tuple[str, ...] = ()  # the command before a program's path
     model: Model[Any] | None = None
     objdump_flags: tuple[str, ...] = ()
+    tuned: bool = True  # it has a back end of its own
 
     @property
     def emulated(self) -> bool:
@@ -29,12 +30,23 @@ class Cpu:
 
     @property
     def bare_metal(self) -> bool:
-        return self.platform == "cortex-m"
+        return self.platform != "host"
 
 
-def cortex_m(name: str, board: str, model: Model[Any], *objdump_flags: str) -> Cpu:
+def cortex_m(name: str, board: str, model: Model[Any] | None, *objdump_flags: str) -> Cpu:
     emulator = ("qemu-system-arm", "-M", board, *HEADLESS, "-semihosting", "-kernel")
     return Cpu(name, "cortex-m", name, "arm-none-eabi-", emulator, model, objdump_flags)
+
+
+def small_cortex_m(name: str, board: str) -> Cpu:
+    """QEMU runs its code on a larger core, which takes all of its instructions."""
+    return replace(cortex_m(name, board, None), tuned=False)
+
+
+def riscv(name: str) -> Cpu:
+    board = ("-M", "virt", "-bios", "none", *HEADLESS, "-semihosting", "-kernel")
+    emulator = ("qemu-system-riscv32", *board)
+    return Cpu(name, "riscv", name, "riscv64-unknown-elf-", emulator, tuned=False)
 
 
 def aarch64(name: str, qemu_cpu: str, model: Model[Any] | None) -> Cpu:
@@ -51,6 +63,9 @@ CPUS = {
         cortex_m("cortex-m55", "mps3-an547", cortex_m55.CortexM55(), "-m", "armv8.1-m.main"),
         aarch64("cortex-a72", "cortex-a72", cortex_a72.CortexA72()),
         aarch64("aarch64-sha3", "max,sve=off,pauth=off", None),  # the same binary
+        small_cortex_m("cortex-m0plus", "mps2-an385"),
+        small_cortex_m("cortex-m23", "mps3-an547"),
+        riscv("rv32imac"),
     )
 }
 

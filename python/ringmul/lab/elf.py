@@ -44,7 +44,8 @@ def combine(library: Library, *arguments: str | Path) -> ELFFile:
     """Link objects into one, with nothing from the C library."""
     with tempfile.TemporaryDirectory() as scratch:
         combined = Path(scratch) / "combined.o"
-        run(library.compiler, "-r", "-nostdlib", "-o", combined, *arguments)
+        target = [flag for flag in library.flags if flag.startswith(("-march=", "-mabi="))]
+        run(library.compiler, *target, "-r", "-nostdlib", "-o", combined, *arguments)
         return load(combined)
 
 

@@ -17,7 +17,7 @@ from ringmul.lab.tools import LabError, require, run, telling_line
 from ringmul.lab.tracing import LOG_FLAGS, Trace, cut_calls, read_blocks
 
 PLATFORMS = ROOT / "platforms"
-FAULT_STATUS = 99  # of platforms/cortex-m
+FAULT_STATUS = 99  # of platforms/semihosting.c
 SECONDS_TO_START, SECONDS_PER_CALL = 60, 0.5  # past these, the program is taken to hang
 
 
@@ -143,11 +143,10 @@ def link(library: Library, extra_sources: Sequence[Path], target: Path) -> None:
     platform = PLATFORMS / library.cpu.platform
     sources = [PLATFORMS / "driver.c", *sorted(platform.glob("*.[cS]"))]
     if library.cpu.bare_metal:
+        sources.append(PLATFORMS / "semihosting.c")
         flags = ["-nostartfiles", f"-T{platform / 'memory.ld'}"]
-    elif library.cpu.emulated:
-        flags = ["-static"]
     else:
-        flags = ["-Wl,-z,now"]  # lazy binding would spill registers on the measured stack
+        flags = ["-static"] if library.cpu.emulated else []
     compile_with = functools.partial(run, library.compiler, *library.flags)
     with tempfile.TemporaryDirectory(dir=library.directory) as scratch:
         folder = Path(scratch)

@@ -19,6 +19,7 @@ GUARD_BYTES = 64  # at least this many lie on each side of a buffer
 JUNK = hashlib.shake_128(b"guard").digest(MEMORY_BYTES)
 REGISTER_NAMES = {  # by platform; among hosts, only AArch64 has canaries
     "cortex-m": [*(f"r{n}" for n in range(16)), *(f"s{n}" for n in range(16, 32))],
+    "riscv": [*(f"s{n}" for n in range(12)), "sp"],
     "host": [*(f"x{n}" for n in range(19, 35)), *(f"d{n}" for n in range(8, 16))],
 }
 REGISTER_NAMES["cortex-m"][13:16] = "sp", "lr", "pc"
@@ -66,7 +67,14 @@ class Result:
     draw_lengths: tuple[int, ...]  # of the first LOGGED_DRAWS
     stack: bytes  # what the call left there, deepest byte first; empty unless asked for
     nanoseconds: int  # on the host
-    vectors: bytes  # the vector registers after the call; asked for with the stack
+    # Asked for with the stack: the vector registers after the call, and on a board all that a
+    # call may change.
+    registers: bytes
+
+    @property
+    def vectors(self) -> bytes:
+        """The name that `registers` had in release 0.1.0."""
+        return self.registers
 
 
 class Request:
@@ -120,7 +128,7 @@ class Request:
         memory = replies.read(len(self.memory))
         if len(memory) < len(self.memory):
             return None
-        *words, text, vectors = REPLY.unpack(header)
+        *words, text, registers = REPLY.unpack(header)
         status, nanoseconds, stack_bytes, damaged, draws, *lengths = words
         if damaged:
             names = [
@@ -141,5 +149,5 @@ class Request:
             tuple(lengths[:draws]),
             replies.read(stack_bytes),
             nanoseconds,
-            vectors,
+            registers,
         )

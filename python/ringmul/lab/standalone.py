@@ -21,8 +21,9 @@ def compiler(cpu: Cpu) -> list[str]:
     if not cpu.toolchain:
         return shlex.split(os.environ.get("CC") or "cc")
     settings = (ROOT / "cmake/toolchains" / f"{cpu.toolchain}.cmake").read_text()
-    flags = re.findall(r'"(-mcpu=[^"]*)"', settings)[0].split()
-    return [f"{cpu.tool_prefix}gcc", *["-mthumb"] * cpu.bare_metal, *flags]
+    flags = re.findall(r'"(-m(?:cpu|arch)=[^"]*)"', settings)[0].split()
+    thumb = ["-mthumb"] if cpu.platform == "cortex-m" else []
+    return [f"{cpu.tool_prefix}gcc", *thumb, *flags]
 
 
 def require_tools(name: str) -> None:

@@ -13,6 +13,8 @@ DEBIAN_PACKAGES = {
     "arm-none-eabi-gcc": "gcc-arm-none-eabi",
     "arm-none-eabi-objdump": "binutils-arm-none-eabi",
     "arm-linux-gnueabihf-gcc": "gcc-arm-linux-gnueabihf",
+    "riscv64-unknown-elf-gcc": "gcc-riscv64-unknown-elf",
+    "riscv64-unknown-elf-objdump": "binutils-riscv64-unknown-elf",
     "s390x-linux-gnu-gcc": "gcc-s390x-linux-gnu",
     "x86_64-linux-gnu-gcc": "gcc-x86-64-linux-gnu",
     "c++": "g++",
@@ -21,6 +23,7 @@ DEBIAN_PACKAGES = {
     "qemu-aarch64": "qemu-user",
     "qemu-arm": "qemu-user",
     "qemu-s390x": "qemu-user",
+    "qemu-system-riscv32": "qemu-system-misc",
     "qemu-x86_64": "qemu-user",
 }
 

@@ -1,0 +1,2 @@
+set(cpu_flags "-mcpu=cortex-m0plus -mfloat-abi=soft")
+include("${CMAKE_CURRENT_LIST_DIR}/cortex-m.cmake")
