@@ -15,3 +15,7 @@ class InvalidKeyError(InputError):
 
 class InvalidCiphertextError(InputError):
     """A ciphertext has the wrong length. Wrong content is no error: it gives another secret."""
+
+
+class InputWarning(UserWarning):
+    """A file was read in one way, but could have been meant in another."""

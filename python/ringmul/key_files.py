@@ -70,7 +70,7 @@ def read_key_file(
 
 def _unwrap(data: bytes, preferred: Kind) -> tuple[Encoding | Literal["base64"], bytes]:
     written = text.decode(data)
-    if not written.strip():
+    if not data or written.isspace():
         raise InvalidKeyError("the file is empty")
     if blocks := pem.decode(written):
         return "pem", _choose_block(blocks, preferred)

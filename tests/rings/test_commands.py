@@ -13,7 +13,7 @@ from ringmul.cli import generate
 from ringmul.generate.planner.ranking import forced
 from ringmul.generate.planner.sources import sources
 from ringmul.lab.sources import ROOT
-from ringmul.verify import trial
+from ringmul.verify import safety_proof, trial
 from ringmul.verify.function_proof import unproved_because
 from ringmul.verify.safety_proof import prove_safety
 from support.commands import refusal, run, succeed
@@ -209,3 +209,20 @@ def test_the_product_is_proved_unless_an_instruction_is_changed(cpu, ring, name)
         count=1,
     )
     assert "the checker stops" in unproved_because(plan, changed)
+
+
+def test_one_run_of_a_kernel_covers_its_tightest_call(monkeypatch):
+    plan = forced(task_for("cortex-m3", "x^32+1", 257, products=2), "ntt16-8x4")
+    assembly, buffers = sources(plan, 0)["multiply_kernels.S"], safety_proof._buffers
+    names = [name for name, _ in safety_proof._covering_calls(plan)]
+    assert len(names) == len(set(names))
+    prove_safety(plan, assembly)
+
+    def with_a_short_sum(plan, routine):
+        found = buffers(plan, routine)
+        found["sum->opaque"][0].size -= 2 * (routine == "finish")
+        return found
+
+    monkeypatch.setattr(safety_proof, "_buffers", with_a_short_sum)
+    with pytest.raises(trial.TrialFailure, match=r"outside .*sum"):
+        prove_safety(plan, assembly)

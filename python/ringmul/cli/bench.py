@@ -11,6 +11,7 @@ from rich.console import Console
 
 from ringmul.cli import chart, tables
 from ringmul.cli.options import SCHEME, one_of, variant_options
+from ringmul.cli.streams import FileName
 from ringmul.lab.build import Variant
 from ringmul.lab.cpus import CPUS
 from ringmul.lab.measure import Measurement, measure
@@ -80,7 +81,7 @@ def plot(variant: Variant, names: Sequence[str], path: Path, force: bool) -> Non
 @click.option(
     "--plot",
     "picture",
-    type=click.Path(path_type=Path),
+    type=FileName(path_type=Path),
     help="Draw ours against the fastest known code into this .svg, .png or .pdf, instead.",
 )
 @click.option("--force", is_flag=True, help="Let --plot replace its file.")

@@ -11,6 +11,16 @@ from ringmul.lab.schemes import SCHEMES
 from ringmul.outputs import write_folder
 
 
+def earlier_bundle(folder: Path) -> list[Path]:
+    """The sources that have both a bundle's name and its notice. All others are the user's."""
+    named = [*folder.glob("ringmul*.[chS]"), *folder.glob("api.h")]
+    return [
+        path
+        for path in sorted(named)
+        if path.is_file() and b"Written by `ringmul bundle`" in path.read_bytes()[:1000]
+    ]
+
+
 @click.command()
 @click.option("--cpu", type=one_of(files.BACKENDS), required=True, help="The project's core.")
 @click.option("--scheme", "names", type=SCHEME, multiple=True, required=True, help="Repeatable.")
@@ -50,7 +60,10 @@ def bundle(
         external_keccak,
     )
     texts = files.bundle(request)
-    write_folder(output, texts, force=force)
+    stale = [path for path in earlier_bundle(output) if path.name not in texts]
+    write_folder(output, texts, force=force, remove=stale)
+    for path in stale:
+        click.echo(f"Note: removed {path}, which an earlier bundle left.", err=True)
     click.echo("\n".join(str(output / name) for name in texts))
     flags = f" with {' '.join(AVX2_FLAGS)}" * (cpu == "avx2")
     click.echo(f'Compile every .c and .S file{flags}, and #include "ringmul.h".')

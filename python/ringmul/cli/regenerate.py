@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ringmul.formats.text import decode
 from ringmul.generate import recipe as recipes
 from ringmul.generate.machine.stored import Stored
 
@@ -16,7 +17,7 @@ def replace_file(path: Path, text: str) -> None:
 
 
 def is_current(path: Path, text: str) -> bool:
-    return path.exists() and path.read_text("utf-8-sig", "replace") == text
+    return path.exists() and decode(path.read_bytes()) == text
 
 
 def _compare(before: Stored, after: Stored) -> bool:

@@ -2,19 +2,36 @@
 
 import contextlib
 import errno
+import os
+import re
 import stat
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, BinaryIO, TextIO
 
 import click
 
-from ringmul.errors import InputError
-from ringmul.outputs import write_files
+from ringmul.errors import InputError, InputWarning
+from ringmul.outputs import naming, write_files
 
 STANDARD = "-"
-FILE = click.Path(allow_dash=True, readable=False)
+_DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})")
+_DESCRIPTOR_NAMES = {STANDARD: 1, "/dev/stdout": 1, "/dev/stderr": 2}
+
+
+class FileName(click.Path):
+    """Refuses a name such as `keys/`, which pathlib would take for the file `keys`."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if str(value).endswith(("/", "/.")):
+            raise InputError(f"{value}: a name that ends in a slash is a folder, not a file")
+        return super().convert(value, param, ctx)
+
+
+FILE = FileName(allow_dash=True, readable=False)
 force_option = click.option("--force", is_flag=True, help="Replace files that exist.")
 
 
@@ -25,31 +42,53 @@ class Output:
     is_secret: bool = False
 
 
+def title(name: str, direction: str = "input") -> str:
+    return f"standard {direction}" if name == STANDARD else name
+
+
+def _binary(stream: TextIO | None) -> BinaryIO:
+    if stream is None:
+        raise OSError(errno.EBADF, "is closed")
+    return stream.buffer
+
+
 def read(name: str, limit: int) -> bytes:
     """Stop just past the limit, so that the parser can refuse even an endless input."""
-    if name == STANDARD:
-        return sys.stdin.buffer.read(limit + 1)
-    with Path(name).open("rb") as file:
-        return file.read(limit + 1)
+    with naming(title(name)):
+        if name == STANDARD:
+            return _binary(sys.stdin).read(limit + 1)
+        with Path(name).open("rb") as file:
+            return file.read(limit + 1)
 
 
-def one_standard_input(*names: str) -> None:
+def one_standard_input(*names: str | None) -> None:
     if names.count(STANDARD) > 1:
         raise InputError("only one input can be -, the standard input")
 
 
 @contextlib.contextmanager
 def blaming(name: str) -> Iterator[None]:
-    """Put the input's name before the errors in it."""
+    """Put the input's name before the errors in it, and show its warnings."""
     try:
-        yield
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("ignore")
+            warnings.simplefilter("always", InputWarning)
+            yield
     except InputError as error:
-        raise InputError(f"{'standard input' if name == STANDARD else name}: {error}") from None
+        raise InputError(f"{title(name)}: {error}") from None
+    for warning in caught:
+        click.echo(f"Warning: {title(name)}: {warning.message}", err=True)
+
+
+def _descriptor(name: str) -> int | None:
+    """Of a stream that the shell has opened. Opening it again by name would empty its file."""
+    numbered = _DESCRIPTOR.fullmatch(name)
+    return int(numbered[1]) if numbered else _DESCRIPTOR_NAMES.get(name)
 
 
 def _is_stream(name: str) -> bool:
     """A device or a pipe, such as /dev/null, is written to and never replaced."""
-    if name == STANDARD:
+    if _descriptor(name) is not None:
         return True
     try:
         mode = Path(name).stat().st_mode
@@ -58,36 +97,42 @@ def _is_stream(name: str) -> bool:
     return stat.S_ISCHR(mode) or stat.S_ISFIFO(mode)
 
 
+def _opened(name: str) -> contextlib.AbstractContextManager[BinaryIO]:
+    if name == STANDARD:
+        return contextlib.nullcontext(_binary(sys.stdout))
+    descriptor = _descriptor(name)
+    return Path(name).open("wb") if descriptor is None else os.fdopen(os.dup(descriptor), "wb")
+
+
 def _send(output: Output) -> None:
-    with contextlib.ExitStack() as stack:
-        standard = output.name == STANDARD
-        file = sys.stdout.buffer if standard else stack.enter_context(Path(output.name).open("wb"))
+    with naming(title(output.name, "output")), _opened(output.name) as file:
         if file.isatty() and not output.data.isascii():
             raise InputError("binary output would garble the terminal; ask for hex, or name a file")
         file.write(output.data)
         file.flush()
 
 
-def write(outputs: list[Output], force: bool, inputs: Iterable[str] = ()) -> None:
+def write(outputs: list[Output], force: bool, inputs: Iterable[str | None] = ()) -> None:
     """Write all the files or none. Not even `force` replaces one of the `inputs`."""
-    if [output.name for output in outputs].count(STANDARD) > 1:
+    if [_descriptor(output.name) for output in outputs].count(1) > 1:
         raise InputError("only one output can be -, the standard output")
     streams = [output for output in outputs if _is_stream(output.name)]
-    files = [(Path(output.name), output) for output in outputs if output not in streams]
-    sources = [Path(name) for name in inputs if name != STANDARD]
-    for path, _ in files:
+    sources = [Path(name) for name in inputs if name and name != STANDARD]
+    files: dict[Path, Output] = {}
+    for output in (output for output in outputs if output not in streams):
+        if (path := Path(output.name)) in files:
+            raise InputError(f"{path}: is named for two outputs")
         if path.exists() and any(map(path.samefile, sources)):
-            raise FileExistsError(errno.EEXIST, "is both an input and an output", str(path))
-    if len(dict(files)) < len(files):
-        raise FileExistsError(errno.EEXIST, "is named for two outputs", str(files[0][0]))
+            raise InputError(f"{path}: is both an input and an output")
+        files[path] = output
 
     def send_streams() -> None:
         for output in streams:
             _send(output)
 
     write_files(
-        {path: output.data for path, output in files},
+        {path: output.data for path, output in files.items()},
         force=force,
-        private=[path for path, output in files if output.is_secret],
+        private=[path for path, output in files.items() if output.is_secret],
         before_publishing=send_streams,
     )

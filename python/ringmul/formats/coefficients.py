@@ -24,7 +24,7 @@ def read_coefficients(data: bytes, n: int) -> NDArray[Any]:
     if data.startswith(b"PK\3\4"):
         raise InputError("this is a ZIP archive, such as .npz or .xlsx; save .npy or text")
     written = text.decode(data)
-    if "\0" in written:
+    if "\0" in written or (data and not written):
         raise InputError("the file is neither text nor .npy")
     values = coefficient_text.read(written, n)
     try:

@@ -9,7 +9,7 @@ from ringmul.errors import InvalidKeyError
 LINE_LENGTH = 64
 _BOUNDARY = re.compile(r"-----(BEGIN|END)\s{1,4}([A-Z0-9#.\s]{1,40})-----", re.IGNORECASE)
 # White space, and what a JSON string or a quoted mail adds.
-_NOISE = re.compile(r"\\[rn]|[\s>\"\\\ufeff\u200b]+")
+_NOISE = re.compile(r"\\[rn]|[\s>\"\\\u200b]+")
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 import sys
 import typing
 from dataclasses import dataclass
 from pathlib import Path
 
+from ringmul.formats.text import decode
 from ringmul.generate.machine.allocate import OutOfRegistersError
 from ringmul.generate.machine.emit import assembly_file, comment
 from ringmul.generate.machine.finish import Schedules, finish
@@ -21,6 +23,8 @@ else:
 
 FORMAT = 1
 LARGEST_RECIPE = 1 << 16  # bytes
+# a.b.c and so on, for which tomllib needs memory by the square of the depth
+DEEP_KEY = re.compile(r"""^(?:(?:[^.=#\n"']|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')*\.){32}""", re.MULTILINE)
 TEXT_FIELDS = ("cpu", "kernels", "prefix", "output")
 
 
@@ -49,7 +53,7 @@ class Recipe:
         if not self.schedules_path.exists():
             return Schedules()
         try:
-            return Schedules(Stored.parse(self.schedules_path.read_text("utf-8-sig")))
+            return Schedules(Stored.parse(decode(self.schedules_path.read_bytes())))
         except ValueError as error:
             raise RecipeError(f"{self.schedules_path}: {error}") from error
 
@@ -71,8 +75,11 @@ def read_fields(path: Path) -> dict[str, object]:
         raw = file.read(LARGEST_RECIPE + 1)
     if len(raw) > LARGEST_RECIPE:
         raise ValueError(f"a recipe has at most {LARGEST_RECIPE} bytes")
-    utf16 = raw[:2] in (b"\xff\xfe", b"\xfe\xff")
-    return tomllib.loads("\n".join(raw.decode("utf-16" if utf16 else "utf-8-sig").splitlines()))
+    text = decode(raw)
+    if not DEEP_KEY.search(text):
+        with contextlib.suppress(RecursionError):
+            return tomllib.loads(text)
+    raise ValueError("the recipe is nested too deeply")
 
 
 def _checked(path: Path, fields: dict[str, object]) -> Recipe:

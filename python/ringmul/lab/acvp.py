@@ -77,7 +77,7 @@ def _case(group: Mapping[str, Any], test: Mapping[str, Any], scheme: Scheme, fun
 
 def _vector_set(text: str) -> dict[str, Any]:
     try:
-        document = json.loads(text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a"))
+        document = json.loads(text)
     except json.JSONDecodeError as error:
         raise LabError(f"line {error.lineno}: the JSON is cut or damaged: {error.msg}") from error
     except (RecursionError, ValueError) as error:

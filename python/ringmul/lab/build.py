@@ -4,12 +4,14 @@ import functools
 import json
 import os
 import shlex
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
 from ringmul.lab.cpus import CPUS, Cpu, host_backend
+from ringmul.lab.seal import is_intact, seal
 from ringmul.lab.sources import ROOT, cache_directory, fingerprint
 from ringmul.lab.tools import LabError, require, run
 
@@ -131,6 +133,14 @@ def describe(variant: Variant, directory: Path) -> Library:
     return Library(variant, directory, compiler, tuple(flags), sources)
 
 
+def cmake_files(directory: Path) -> list[Path]:
+    """All but the seal, and the drivers and scratch folders of those who use the build."""
+    ours = [
+        one for one in directory.glob("*") if not one.name.startswith(("seal", "driver", "tmp"))
+    ]
+    return [path for top in ours for path in (top, *top.rglob("*"))]
+
+
 @functools.cache
 def build(variant: Variant) -> Library:
     """Bring the variant's cached build up to date. Several processes may ask at once."""
@@ -140,8 +150,12 @@ def build(variant: Variant) -> Library:
     cmake = functools.partial(run, "cmake", environment=environment(cpu))
     directory.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{directory}.lock"):
-        if not (directory / "Makefile").exists():
+        if not is_intact(directory / "seal", cmake_files(directory)):
+            shutil.rmtree(directory, ignore_errors=True)
             settings = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
             cmake("-S", ROOT, "-B", directory, *settings, *variant.options())
-        cmake("--build", directory, "--parallel", str(os.cpu_count() or 1))
+        try:
+            cmake("--build", directory, "--parallel", str(os.cpu_count() or 1))
+        finally:  # an error in a source is no damage
+            seal(directory / "seal", cmake_files(directory))
         return describe(variant, directory)

@@ -12,6 +12,7 @@ from ringmul.cpu.trace import Instruction
 from ringmul.lab import elf
 from ringmul.lab.build import Library, Variant, build
 from ringmul.lab.protocol import Call, Request, Result
+from ringmul.lab.seal import is_intact, seal
 from ringmul.lab.sources import ROOT, fingerprint
 from ringmul.lab.tools import LabError, require, run, telling_line
 from ringmul.lab.tracing import LOG_FLAGS, Trace, cut_calls, read_blocks
@@ -167,8 +168,10 @@ def driver_for(library: Library, *extra_sources: Path) -> Program:
         inputs = [library.archive, *extra_sources, *sorted(PLATFORMS.rglob("*.*"))]
         key = fingerprint(*(path.read_bytes() for path in inputs))
         target = library.directory / f"driver-{key}.elf"
-        if not target.exists():
+        record, files = target.with_suffix(".seal"), (target, target.with_suffix(".functions"))
+        if not is_intact(record, files):
             link(library, extra_sources, target)
+            seal(record, files)
     return Program(library, target, tuple(target.with_suffix(".functions").read_text().split()))
 
 

@@ -45,8 +45,6 @@ def render(scheme: Scheme, records: Sequence[Record]) -> str:
 
 
 def filled_lines(text: str) -> Iterator[Line]:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\ufeff", "").removesuffix("\x1a")  # joined files; DOS's end mark
     number, position = 1, 0
     for found in re.finditer(r"\S[^\n]*", text):
         number += text.count("\n", position, found.start())

@@ -1,13 +1,14 @@
 """Hands each call of a generated multiplier's assembly to the checker."""
 
 import tempfile
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ringmul.check.errors import Refusal
 from ringmul.check.safety.run import CORES, execute
 from ringmul.check.safety.values import Area, Pointer, Value
-from ringmul.generate.planner.program import PREPARED, SUM, WORK, Kernel, unrolled
+from ringmul.generate.planner.program import PREPARED, SUM, WORK, unrolled
 from ringmul.generate.planner.ranking import Plan
 from ringmul.verify.objects import image_of
 from ringmul.verify.trial import TrialFailure
@@ -37,19 +38,33 @@ def _buffers(plan: Plan, routine: str) -> Buffers:
     }
 
 
-def _distinct_calls(plan: Plan) -> list[tuple[Kernel, list[Value]]]:
-    found: dict[object, tuple[Kernel, list[Value]]] = {}
+def _tightest(pointers: Sequence[Pointer]) -> Pointer:
+    """A pointer with no more room before or after it, and no more rights, than any of these."""
+    before = min(one.offset for one in pointers)
+    after = min(one.area.size - one.offset for one in pointers)
+    name = " or ".join(dict.fromkeys(one.area.name for one in pointers))
+    writable = all(one.area.writable for one in pointers)
+    return Pointer(Area(name, before + after, ALIGNMENT, writable), before)
+
+
+def _covering_calls(plan: Plan) -> Iterator[tuple[str, list[Value]]]:
+    """A kernel cannot see where its buffers lie. So among its calls with the same numbers and
+    alignments, one run with the tightest bounds of them all proves each."""
+    alike: dict[tuple[str, tuple[int, ...]], list[list[int | Pointer]]] = defaultdict(list)
     for name, routine in plan.routines.items():
         buffers = _buffers(plan, name)
         for kernel, arguments in unrolled(routine.steps):
-            values: list[Value] = [
+            values = [
                 one
                 if isinstance(one, int)
                 else Pointer(buffers[one[0]][0], one[1] * buffers[one[0]][1])
                 for one in arguments
             ]
-            found[name, kernel.name, tuple(arguments)] = kernel, values
-    return list(found.values())
+            seen = (one if isinstance(one, int) else one.offset % ALIGNMENT for one in values)
+            alike[kernel.name, tuple(seen)].append(values)
+    for (name, _), calls in alike.items():
+        columns = zip(*calls, strict=True)
+        yield name, [one[0] if isinstance(one[0], int) else _tightest(one) for one in columns]
 
 
 def prove_safety(plan: Plan, assembly: str) -> str:
@@ -59,8 +74,8 @@ def prove_safety(plan: Plan, assembly: str) -> str:
         (source := Path(scratch) / "kernels.S").write_text(assembly)
         image = image_of(source, backend)
     proved = set()
-    for kernel, values in _distinct_calls(plan):
-        if (name := f"{plan.task.prefix}_{kernel.name}") in image.functions:
+    for kernel, values in _covering_calls(plan):
+        if (name := f"{plan.task.prefix}_{kernel}") in image.functions:
             try:
                 execute(CORES[backend](image, values), name)
             except Refusal as refusal:

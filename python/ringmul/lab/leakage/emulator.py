@@ -21,6 +21,7 @@ from ringmul.cpu.trace import Instruction
 from ringmul.lab import elf
 from ringmul.lab.build import Variant, build
 from ringmul.lab.schemes import Saber
+from ringmul.lab.seal import is_intact, seal
 from ringmul.lab.sources import cache_directory, fingerprint
 from ringmul.lab.tools import LabError, run
 
@@ -71,7 +72,7 @@ def _recorder() -> ctypes.CDLL:
         raise LabError(f"{home} holds no Unicorn library: install its wheel from PyPI")
     key = fingerprint(source.read_bytes(), str(engine), package.version)
     target = cache_directory() / f"recorder-{key}.so"
-    if not target.exists():
+    if not is_intact(target.with_suffix(".seal"), [target]):
         target.parent.mkdir(parents=True, exist_ok=True)
         compiler, *flags = shlex.split(os.environ.get("CC") or "cc")
         flags += ["-O2", "-shared", "-fPIC", f"-I{home / 'include'}", f"-Wl,-rpath,{engine.parent}"]
@@ -80,6 +81,7 @@ def _recorder() -> ctypes.CDLL:
             draft = Path(scratch) / target.name
             run(compiler, *flags, "-o", draft, source, engine)
             draft.replace(target)
+        seal(target.with_suffix(".seal"), [target])
     library = ctypes.CDLL(str(target))
     pointer, size = ctypes.c_void_p, ctypes.c_size_t
     library.recorder_open.argtypes = ctypes.c_char_p, size, pointer, pointer
