@@ -3,9 +3,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+OLDEST_CMAKE := $(VENV)/oldest-cmake
 
 BUILD_PACKAGES := cmake make gcc libc6-dev gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm
-TEST_PACKAGES := g++ clang pkg-config qemu-user valgrind \
+TEST_PACKAGES := g++ clang ninja-build pkg-config qemu-user valgrind \
     lld gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc \
     gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross \
     $(if $(filter aarch64,$(shell uname -m)),gcc-x86-64-linux-gnu,gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
@@ -34,7 +35,7 @@ demo: tools $(VENV)/.base
 
 test: library-test rtl-test
 
-library-test: tools venv
+library-test: tools venv $(OLDEST_CMAKE)
 	$(call apt_install,$(TEST_PACKAGES))
 	$(BIN)/pytest -q -n auto
 
@@ -60,7 +61,7 @@ format: $(VENV)/.lint
 	$(BIN)/clang-format -i $(C_FILES)
 
 # All that `test` and `lint` install, so that they can then run side by side.
-setup: tools venv $(VENV)/.lint rtl-verilator
+setup: tools venv $(OLDEST_CMAKE) $(VENV)/.lint rtl-verilator
 	$(call apt_install,$(TEST_PACKAGES))
 
 tools:
@@ -68,6 +69,10 @@ tools:
 
 # The package and what its tests need.
 venv: $(VENV)/.base $(VENV)/.test
+
+# The stated minimum, for the tests alone: it stays off the path.
+$(OLDEST_CMAKE): | $(BIN)/pip
+	$(PIP_INSTALL) --only-binary :all: --target $@ cmake==3.18.4.post1
 
 $(BIN)/pip:
 	$(if $(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null && echo found),,\

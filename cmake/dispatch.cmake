@@ -5,14 +5,6 @@
 #
 # The public names go to forwarders, which are written here from the headers' prototypes.
 
-set(ringmul_dispatch_directory "${PROJECT_BINARY_DIR}/dispatch")
-
-# Leaves an unchanged file alone, so that nothing is compiled again.
-function(ringmul_write name text)
-  file(CONFIGURE OUTPUT "${ringmul_dispatch_directory}/${name}" @ONLY
-       CONTENT "/* Written by cmake/dispatch.cmake. */\n${text}")
-endfunction()
-
 function(ringmul_write_renames backend)
   list(REMOVE_DUPLICATES ARGN)
   list(TRANSFORM ARGN REPLACE "^ringmul_(.*)$" "#define ringmul_\\1 ringmul_${backend}_\\1\n")
@@ -22,7 +14,8 @@ endfunction()
 
 # Renames all that the sources name, except what the user or cpu.c defines.
 function(ringmul_rename_fallback)
-  file(GLOB_RECURSE headers include/*.h src/*.h)
+  file(GLOB_RECURSE headers "${ringmul_SOURCE_DIR}/include/*.h" "${ringmul_SOURCE_DIR}/src/*.h"
+       "${ringmul_SOURCE_DIR}/src/*.inc")
   list(FILTER headers EXCLUDE REGEX "/(avx2|neon|helium|armv7e?m)/[^/]*(/[^/]*)?$")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
   set(names "")
@@ -63,10 +56,7 @@ function(ringmul_write_forwarders)
   set(files "")
   foreach(header IN LISTS ARGN)
     get_filename_component(stem ${header} NAME_WE)
-    file(READ include/${header} declarations)
-    string(REPLACE ";" "@" declarations "${declarations}")
-    string(REGEX MATCHALL "\n[a-z][a-z0-9_ ]*[ *]ringmul_[a-z0-9_]+\\([^@{]*\\)@" prototypes
-                 "${declarations}")
+    ringmul_prototypes(prototypes ${header})
     foreach(prototype IN LISTS prototypes)
       ringmul_forwarder("${prototype}")
       string(REGEX MATCH "^[a-z]*(saber|mlkem|kyber|ntru)[a-z0-9]*" set "${name}")
@@ -83,6 +73,20 @@ function(ringmul_write_forwarders)
     ringmul_write(${file} "${${file}}")
   endforeach()
   ringmul_write_renames(avx2 ${names})
-  list(TRANSFORM files PREPEND "${ringmul_dispatch_directory}/")
+  list(TRANSFORM files PREPEND "${ringmul_written}/")
   set(ringmul_forwarders "${files}" PARENT_SCOPE)
+endfunction()
+
+# Fills one of the two copies with the last ringmul_select. It gets all the flags of `ringmul`.
+function(ringmul_add_copy backend)
+  set(copy ringmul_${backend})
+  ringmul_add_selection(${copy})
+  foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES)
+    set_property(TARGET ${copy} APPEND PROPERTY ${property} $<TARGET_PROPERTY:ringmul,${property}>)
+  endforeach()
+  ringmul_property(flags ringmul COMPILE_FLAGS)
+  set_target_properties(${copy} PROPERTIES COMPILE_FLAGS "${flags}" POSITION_INDEPENDENT_CODE ON
+                                           C_VISIBILITY_PRESET hidden)
+  target_compile_options(${copy} PRIVATE ${ARGN} "-include${ringmul_written}/${backend}_names.h")
+  target_sources(ringmul PRIVATE $<TARGET_OBJECTS:${copy}>)
 endfunction()

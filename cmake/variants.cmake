@@ -2,16 +2,18 @@
 #
 # A row whose multiplier is "-" lists what every build of its back ends needs. Each other row is a
 # value of RINGMUL_<FAMILY>_MUL, with the profiles that it is the default for and its own sources.
-# A source that ends in .h is a public header, whose functions dispatch.cmake forwards.
+# A source that ends in .h is a public header, whose functions the library exports.
 
 function(ringmul_require_one_of option)
   if(NOT "${${option}}" IN_LIST ARGN)
     list(JOIN ARGN ", " choices)
     message(FATAL_ERROR "${option}=${${option}} does not exist. Choose from: ${choices}.")
   endif()
+  set(${option}_values ${ARGN} PARENT_SCOPE)
 endfunction()
 
-ringmul_require_one_of(RINGMUL_BACKEND auto portable)
+# The fastest come first.
+ringmul_require_one_of(RINGMUL_BACKEND auto avx2 neon helium armv7em armv7m portable)
 ringmul_require_one_of(RINGMUL_PROFILE speed stack)
 ringmul_require_one_of(RINGMUL_KECCAK builtin external)
 foreach(RINGMUL_FAMILIES IN LISTS RINGMUL_FAMILIES)
@@ -104,7 +106,7 @@ function(ringmul_select backend)
   set(headers ${files})
   list(FILTER headers INCLUDE REGEX "\\.h$")
   list(FILTER files EXCLUDE REGEX "\\.h$")
-  list(TRANSFORM files PREPEND src/)
+  list(TRANSFORM files PREPEND "${ringmul_SOURCE_DIR}/src/")
   set(ringmul_sources "${files}" PARENT_SCOPE)
   set(ringmul_headers "${headers}" PARENT_SCOPE)
   set(ringmul_choices "${choices}" PARENT_SCOPE)

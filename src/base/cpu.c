@@ -13,8 +13,7 @@ static int detect(void) {
     unsigned b = 0;
     unsigned c = 0;
     unsigned d = 0;
-    if (!__get_cpuid(1, &a, &b, &c, &d) ||
-        !has_all(c, bit_OSXSAVE | bit_AVX | bit_POPCNT | bit_PCLMUL)) {
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !has_all(c, bit_OSXSAVE | bit_AVX | bit_POPCNT)) {
         return 0;
     }
     __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));

@@ -14,7 +14,7 @@ static inline int cpu_has_extension(void) {
 }
 
 #ifdef __x86_64__
-/* With BMI1, BMI2, POPCNT and PCLMULQDQ. */
+/* With BMI1, BMI2 and POPCNT. */
 static inline int ringmul_cpu_has_avx2(void) {
     return cpu_has_extension();
 }

@@ -1,5 +1,8 @@
 """`ringmul bundle`: its files alone make a working program."""
 
+import functools
+import re
+
 import pytest
 from click.testing import CliRunner
 
@@ -8,9 +11,10 @@ from ringmul.cli import main
 from ringmul.lab.cpus import AVX2_FLAGS, CPUS, host_backend
 from ringmul.lab.schemes import SCHEMES
 from ringmul.lab.sources import ROOT
-from ringmul.lab.tools import run
+from ringmul.lab.tools import LabError, run
 from support.builds import SUPPORT
 from support.nist import NIST_PROGRAM, expected_line
+from support.projects import assert_refuses, flags_table
 
 FIRMWARE = ROOT / "examples/firmware"
 BOARD = (
@@ -40,6 +44,9 @@ def outputs(folder, cpu, names):
     machine = [flag for flag in flags if str(flag).startswith("-m")]
     library = "-Wall", "-Werror", "-r", "-nostdlib", "-o", folder / "all.o"
     run(compiler, *machine, *library, *folder.glob("*.[cS]"))
+    header = run(compiler, *machine, "-E", folder / "ringmul.h")
+    defined = run(f"{runner.tool_prefix}nm", "--defined-only", folder / "all.o").split()
+    assert set(re.findall(r"\b(ringmul_(?!accelerator_dot)\w+)\(", header)) <= set(defined)
     for name in names:
         program = f"-DRINGMUL_NIST_SCHEME={name}", NIST_PROGRAM, folder / "all.o"
         run(compiler, f"-I{folder}", *flags, *program, "-o", folder / "main")
@@ -62,6 +69,36 @@ def test_one_set_takes_a_few_files(tmp_path):
     assert list(outputs(tmp_path, "cortex-m4", ["mlkem512"])) == [
         expected_line(SCHEMES["mlkem512"])
     ]
+
+
+@pytest.mark.parametrize("name", ["saber", "firesaber", "kyber512", "ntruhrss701"])
+def test_the_header_declares_only_its_sets(name, tmp_path):
+    assert bundle(tmp_path, "--cpu=portable", f"--scheme={name}").exit_code == 0
+    header = (tmp_path / "ringmul.h").read_text()
+    for ending in "decaps", "expanded_public_key", "SECRET_KEY_BYTES":
+        assert set(re.findall(rf"ringmul_([a-z0-9]+)_{ending}\b", header.lower(), re.I)) == {name}
+
+
+@pytest.fixture(scope="module")
+def bundle_for(tmp_path_factory):
+    @functools.cache
+    def write(cpu):
+        folder = tmp_path_factory.mktemp(cpu)
+        assert bundle(folder, "--cpu", cpu, "--scheme=mlkem512").exit_code == 0
+        return folder
+
+    return write
+
+
+@pytest.mark.parametrize("row", [row for row in flags_table() if row.cause], ids=str)
+def test_flags_that_the_kernels_cannot_honour(row, bundle_for):
+    for name in "ringmul.c", "ringmul_kernels.S":
+        assert_refuses(row, bundle_for(row.lost[1]) / name)
+
+
+def test_an_avx2_bundle_names_its_flags(bundle_for):
+    with pytest.raises(LabError, match=" ".join(AVX2_FLAGS)):
+        run("x86_64-linux-gnu-gcc", "-march=x86-64", "-E", bundle_for("avx2") / "ringmul.c")
 
 
 def test_a_file_is_replaced_only_by_force(tmp_path):

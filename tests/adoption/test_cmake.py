@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import shutil
 
 import pytest
@@ -11,6 +12,7 @@ from ringmul.lab.sources import ROOT
 from ringmul.lab.tools import LabError, run
 from ringmul.lab.variants import multipliers, strategies
 from support.nist import NIST_PROGRAM
+from support.projects import OLDEST_CMAKE, configure, enclosing_project
 
 EXAMPLE = ROOT / "examples/key_exchange"
 # Unoptimised and with one family, a build takes a second or two.
@@ -22,12 +24,12 @@ each_language = pytest.mark.parametrize("language", LANGUAGES)
 
 @pytest.fixture(scope="module", params=["static", "shared"])
 def prefix(request, tmp_path_factory):
-    """An installed copy, moved after its installation."""
+    """An installed copy, moved after its installation. The oldest CMake makes the shared one."""
     folder = tmp_path_factory.mktemp(request.param)
-    options = SHARED if request.param == "shared" else ()
-    run("cmake", "-S", ROOT, "-B", folder / "build", "-DCMAKE_INSTALL_LIBDIR=lib", *QUICK, *options)
-    run("cmake", "--build", folder / "build")
-    run("cmake", "--install", folder / "build", "--prefix", folder / "first")
+    cmake, options = (str(OLDEST_CMAKE), SHARED) if request.param == "shared" else ("cmake", ())
+    run(cmake, "-S", ROOT, "-B", folder / "build", "-DCMAKE_INSTALL_LIBDIR=lib", *QUICK, *options)
+    run(cmake, "--build", folder / "build")
+    run(cmake, "--install", folder / "build", "--prefix", folder / "first")
     assert (folder / "first/lib" / f"libringmul.{'so' if options else 'a'}").exists()
     return (folder / "first").rename(folder / "moved")
 
@@ -51,6 +53,22 @@ def write_project(folder, language, finding, source=EXAMPLE / "key_exchange.c", 
 
 def test_find_package_from_c(prefix, tmp_path):
     assert "secrets agree" in build_and_run(EXAMPLE, tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+@pytest.mark.parametrize("prefix", ["shared"], indirect=True)
+def test_the_shared_library_exports_what_the_headers_declare(prefix):
+    headers = [prefix / f"include/ringmul/{name}.h" for name in ("kem", "sha3", "mlkem", "kyber")]
+    text = run("cc", "-E", f"-I{prefix}/include", *headers)
+    exported = run("nm", "-D", "--defined-only", prefix / "lib/libringmul.so").split()[2::3]
+    assert set(exported) == set(re.findall(r"\b(ringmul_\w+)\(", text))
+
+
+def test_a_copy_in_another_tree_installs_only_when_asked(tmp_path):
+    project = configure(enclosing_project(tmp_path), tmp_path / "build", *QUICK)
+    run("cmake", "--install", project.folder, "--prefix", tmp_path / "prefix")
+    assert not (tmp_path / "prefix").exists()
+    configure(tmp_path, project.folder, "-DRINGMUL_INSTALL=ON")
+    assert "libringmul.a" in (project.folder / "ringmul/cmake_install.cmake").read_text()
 
 
 def test_find_package_from_cpp_with_nists_names(prefix, tmp_path):
@@ -91,7 +109,7 @@ def test_a_copy_of_the_sources(finding, language, options, tmp_path):
 @pytest.mark.parametrize(
     ("option", "choices"),
     [
-        ("RINGMUL_BACKEND", ["auto", "portable"]),
+        ("RINGMUL_BACKEND", ["auto", *multipliers()]),
         ("RINGMUL_FAMILIES", ["saber", "mlkem", "ntru"]),
         ("RINGMUL_NTRU_MUL", multipliers("ntru")["portable"]),
         ("RINGMUL_PROFILE", ["speed", "stack"]),

@@ -37,20 +37,6 @@ def test_both_programs(start):
     assert all(f"\n{scheme.title} " in report for scheme in SCHEMES.values())
 
 
-@pytest.mark.parametrize(
-    ("flags", "backend"),
-    [
-        ("-mcpu=cortex-m0plus", "portable"),
-        ("-mcpu=cortex-m33", "armv7em"),
-        ("-mcpu=cortex-m33+nodsp", "armv7m"),
-        ("-mcpu=cortex-m4 -mbig-endian", "portable"),
-        ("-mcpu=cortex-m55+nomve -mfloat-abi=hard", "armv7em"),
-    ],
-)
-def test_the_users_flags_choose_the_back_end(flags, backend, tmp_path):
-    assert f"BACKEND={backend} " in configure(ROOT, tmp_path, "arm-none-eabi-gcc", flags)
-
-
 def test_risc_v_builds_the_portable_code_without_a_c_library(tmp_path):
     flags = "--target=riscv32-unknown-elf -march=rv32imac -ffreestanding -Werror"
     options = "-DCMAKE_BUILD_TYPE=None", "-DRINGMUL_FAMILIES=mlkem"

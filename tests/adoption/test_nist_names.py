@@ -37,6 +37,27 @@ def test_pqcleans_prefixes_and_its_renamed_generator(tmp_path):
     assert output_of(source, tmp_path, "-DRINGMUL_NIST_SCHEME=mlkem768") == expected_line(MLKEM768)
 
 
+@pytest.mark.parametrize(
+    ("macro", "namespace", "separator"),
+    [
+        ("MUPQ_NAMESPACE", "", ""),
+        ("MUPQ_NAMESPACE", "PQCLEAN_MLKEM768_CLEAN_", ""),
+        ("MUPQ_NAMESPACE", "PQCLEAN_MLKEM768_M4F_", ""),
+        ("PQCLEAN_NAMESPACE", "PQCLEAN_MLKEM768_CLEAN", "_##"),
+    ],
+)
+def test_names_pasted_to_a_namespace(macro, namespace, separator, tmp_path):
+    """As in pqm4's and PQClean's tests, each name is expanded before it is pasted."""
+    pasting = (
+        f"#define PASTE(x, y) x##{separator}y\n#define JOIN(x, y) PASTE(x, y)\n"
+        f"#define OWN(name) JOIN({macro}, name)\n"
+    )
+    source = re.sub(r"(?<!#if )\b((?:crypto_kem|CRYPTO)_\w+)", r"OWN(\1)", SOURCE)
+    source = source.replace("#if CRYPTO_BYTES != 32", "#if 0") if namespace else source
+    flags = "-DRINGMUL_NIST_SCHEME=mlkem768", f"-D{macro}={namespace}", "-Wundef", "-Wpedantic"
+    assert output_of(pasting + source, tmp_path, *flags) == expected_line(MLKEM768)
+
+
 def test_a_generator_that_returns_nothing(tmp_path):
     source = SOURCE.replace("int randombytes", "void randombytes").replace("return failing;", "")
     source = source.replace("sk) == 0", "sk) != 0")

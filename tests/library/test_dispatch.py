@@ -37,7 +37,7 @@ def test_aarch64_finds_the_sha3_instructions():
 
 if platform.machine() == "x86_64" and host_backend() == "avx2":
 
-    @pytest.mark.parametrize("missing", ["avx2", "bmi1", "bmi2", "popcnt", "pclmulqdq", "xsave"])
+    @pytest.mark.parametrize("missing", ["avx2", "bmi1", "bmi2", "popcnt", "xsave"])
     def test_each_extension_is_required(missing):
         assert backend_of(on_x86("max")) == "avx2"
         assert backend_of(on_x86(f"Haswell,-{missing}")) == "portable"

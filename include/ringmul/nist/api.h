@@ -3,7 +3,8 @@
  *
  * Put this folder on the include path and choose the set: -DRINGMUL_NIST_SCHEME=mlkem768.
  * The program supplies randombytes(), which returns 0 on success. If it returns nothing, also
- * define RINGMUL_NIST_VOID_RANDOMBYTES. */
+ * define RINGMUL_NIST_VOID_RANDOMBYTES. The names also exist with the prefix that pqm4's and
+ * PQClean's tests are given, in MUPQ_NAMESPACE or PQCLEAN_NAMESPACE. */
 #ifndef RINGMUL_NIST_API_H
 #define RINGMUL_NIST_API_H
 
@@ -38,11 +39,30 @@
 #define RINGMUL_NIST_CT(set, SET, title) RINGMUL_##SET##_CIPHERTEXT_BYTES
 #define RINGMUL_NIST_SS(set, SET, title) RINGMUL_##SET##_SHARED_SECRET_BYTES
 
+#define RINGMUL_NIST_PASTE(left, right) left##right
+#define RINGMUL_NIST_JOIN(left, right) RINGMUL_NIST_PASTE(left, right)
+
+/* pqm4 defines its namespace as nothing for most schemes. Only then is the second argument 1. */
+#define RINGMUL_NIST_IF_EMPTY_() ~, 1
+#define RINGMUL_NIST_SECOND(first, second, ...) second
+#define RINGMUL_NIST_IS_EMPTY(pasted) RINGMUL_NIST_SECOND(pasted, 0, ~)
+
+#if defined(PQCLEAN_NAMESPACE)
+#define RINGMUL_NIST_NAMESPACE RINGMUL_NIST_JOIN(PQCLEAN_NAMESPACE, _)
+#elif defined(MUPQ_NAMESPACE)
+#if !RINGMUL_NIST_IS_EMPTY(RINGMUL_NIST_JOIN(RINGMUL_NIST_IF_EMPTY_, MUPQ_NAMESPACE)())
+#define RINGMUL_NIST_NAMESPACE MUPQ_NAMESPACE
+#endif
+#endif
+
+/* The tests paste their namespace to these names, which therefore cannot be macros there. */
+#ifndef RINGMUL_NIST_NAMESPACE
 #define CRYPTO_ALGNAME RINGMUL_NIST(RINGMUL_NIST_TITLE)
 #define CRYPTO_PUBLICKEYBYTES RINGMUL_NIST(RINGMUL_NIST_PK)
 #define CRYPTO_SECRETKEYBYTES RINGMUL_NIST(RINGMUL_NIST_SK)
 #define CRYPTO_CIPHERTEXTBYTES RINGMUL_NIST(RINGMUL_NIST_CT)
 #define CRYPTO_BYTES RINGMUL_NIST(RINGMUL_NIST_SS)
+#endif
 
 /* The program's own declaration comes first: pqm4's and PQClean's header, or NIST's. */
 #ifdef __has_include
@@ -86,33 +106,46 @@ static inline int ringmul_nist_replay(void *state, uint8_t *out, size_t length) 
 }
 
 #define RINGMUL_NIST_FUNCTIONS(prefix, set)                                                        \
-    static inline int prefix##keypair(uint8_t *pk, uint8_t *sk) {                                  \
+    static inline int prefix##crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {                       \
         return ringmul_##set##_keypair(pk, sk, ringmul_nist_random, NULL);                         \
     }                                                                                              \
-    static inline int prefix##keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {     \
+    static inline int prefix##crypto_kem_keypair_derand(uint8_t *pk, uint8_t *sk,                  \
+                                                        const uint8_t *coins) {                    \
         return ringmul_##set##_keypair(pk, sk, ringmul_nist_replay, (void *)&coins);               \
     }                                                                                              \
-    static inline int prefix##enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {                   \
+    static inline int prefix##crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {        \
         return ringmul_##set##_encaps(ct, ss, pk, ringmul_nist_random, NULL);                      \
     }                                                                                              \
-    static inline int prefix##enc_derand(uint8_t *ct, uint8_t *ss, const uint8_t *pk,              \
-                                         const uint8_t *coins) {                                   \
+    static inline int prefix##crypto_kem_enc_derand(uint8_t *ct, uint8_t *ss, const uint8_t *pk,   \
+                                                    const uint8_t *coins) {                        \
         return ringmul_##set##_encaps(ct, ss, pk, ringmul_nist_replay, (void *)&coins);            \
     }                                                                                              \
-    static inline int prefix##dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {             \
+    static inline int prefix##crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {  \
         return ringmul_##set##_decaps(ss, ct, sk);                                                 \
     }
 
-#define RINGMUL_NIST_DEFINE(set, SET, title)                                                       \
-    RINGMUL_NIST_FUNCTIONS(crypto_kem_, set)                                                       \
-    RINGMUL_NIST_FUNCTIONS(PQCLEAN_##SET##_CLEAN_crypto_kem_, set)                                 \
-    __attribute__((unused)) static const char PQCLEAN_##SET##_CLEAN_CRYPTO_ALGNAME[] = title;      \
+#define RINGMUL_NIST_CONSTANTS(prefix, SET, title)                                                 \
+    __attribute__((unused)) static const char prefix##CRYPTO_ALGNAME[] = title;                    \
     enum {                                                                                         \
-        PQCLEAN_##SET##_CLEAN_CRYPTO_PUBLICKEYBYTES = RINGMUL_##SET##_PUBLIC_KEY_BYTES,            \
-        PQCLEAN_##SET##_CLEAN_CRYPTO_SECRETKEYBYTES = RINGMUL_##SET##_SECRET_KEY_BYTES,            \
-        PQCLEAN_##SET##_CLEAN_CRYPTO_CIPHERTEXTBYTES = RINGMUL_##SET##_CIPHERTEXT_BYTES,           \
-        PQCLEAN_##SET##_CLEAN_CRYPTO_BYTES = RINGMUL_##SET##_SHARED_SECRET_BYTES                   \
+        prefix##CRYPTO_PUBLICKEYBYTES = RINGMUL_##SET##_PUBLIC_KEY_BYTES,                          \
+        prefix##CRYPTO_SECRETKEYBYTES = RINGMUL_##SET##_SECRET_KEY_BYTES,                          \
+        prefix##CRYPTO_CIPHERTEXTBYTES = RINGMUL_##SET##_CIPHERTEXT_BYTES,                         \
+        prefix##CRYPTO_BYTES = RINGMUL_##SET##_SHARED_SECRET_BYTES                                 \
     };
+
+#define RINGMUL_NIST_NAMES(prefix, set, SET, title)                                                \
+    RINGMUL_NIST_FUNCTIONS(prefix, set)                                                            \
+    RINGMUL_NIST_CONSTANTS(prefix, SET, title)
+
+#ifdef RINGMUL_NIST_NAMESPACE
+#define RINGMUL_NIST_DEFINE(set, SET, title)                                                       \
+    RINGMUL_NIST_NAMES(, set, SET, title)                                                          \
+    RINGMUL_NIST_NAMES(RINGMUL_NIST_NAMESPACE, set, SET, title)
+#else
+#define RINGMUL_NIST_DEFINE(set, SET, title)                                                       \
+    RINGMUL_NIST_FUNCTIONS(, set)                                                                  \
+    RINGMUL_NIST_NAMES(PQCLEAN_##SET##_CLEAN_, set, SET, title)
+#endif
 
 RINGMUL_NIST(RINGMUL_NIST_DEFINE)
 

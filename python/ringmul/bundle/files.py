@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ringmul import requirements
 from ringmul.bundle.grouping import group
 from ringmul.bundle.inline import Unit
+from ringmul.bundle.public_header import only_for
 from ringmul.lab.schemes import SCHEMES, Scheme
 from ringmul.lab.sources import ROOT
 from ringmul.lab.variants import external_keccak, select
@@ -73,9 +75,10 @@ def bundle(request: Request) -> dict[str, str]:
     names = ["common", "sha3", *(type(scheme).__name__.lower() for scheme in request.schemes)]
     names += ["accelerator"] * request.external_keccak
     headers = [ROOT / f"include/ringmul/{name}.h" for name in names]
-    texts = {"ringmul.h": "".join(public.expand(path) for path in headers)}
+    texts = {"ringmul.h": only_for(request.schemes, "".join(map(public.expand, headers)))}
 
-    opening = "".join(f"#define {macro} 1\n" for macro in macros)
+    opening = requirements.checks(BACKENDS[request.cpu], "bundle")
+    opening += "".join(f"#define {macro} 1\n" for macro in macros)
     for name, paths in group(sources, macros).items():
         unit = Unit(macros, set(public.inlined))
         texts[name] = opening + C_OPENING * name.endswith(".c")

@@ -10,7 +10,7 @@ from ringmul.cpu import armv7m, cortex_a72, cortex_m55
 from ringmul.cpu.trace import Model
 
 HEADLESS = ("-display", "none", "-monitor", "none", "-serial", "none", "-nic", "none")
-AVX2_FLAGS = ("-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mpclmul")
+AVX2_FLAGS = ("-mavx2", "-mbmi", "-mbmi2", "-mpopcnt")
 
 
 @dataclass(frozen=True)
@@ -77,4 +77,4 @@ def host_backend() -> str:
         return "neon"
     report = Path("/proc/cpuinfo")
     features = set(report.read_text().split()) if report.exists() else set()
-    return "avx2" if {"avx2", "bmi1", "bmi2", "popcnt", "pclmulqdq"} <= features else "portable"
+    return "avx2" if {"avx2", "bmi1", "bmi2", "popcnt"} <= features else "portable"

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-PACKAGE = Path(__file__).resolve().parents[1]
-IN_CHECKOUT = not (PACKAGE / "c").is_dir()
-ROOT = PACKAGE.parents[1] if IN_CHECKOUT else PACKAGE / "c"
+from ringmul.c_tree import IN_CHECKOUT as IN_CHECKOUT
+from ringmul.c_tree import ROOT as ROOT
 
 
 def fingerprint(*parts: bytes | str) -> str:
