@@ -69,21 +69,23 @@ void ringmul_mask_and_not(mask_random *random, mask_slice *a, const mask_slice *
     }
 }
 
-/* Rotates the words by count / 32 places, and the bits in each by count % 32. */
-OWN_FRAME static void rotate_words(uint32_t *out, const uint32_t *in, size_t count) {
+/* out ^= in, with its words rotated by count / 32 places and the bits in each by count % 32. */
+OWN_FRAME static void xor_rotated(uint32_t *out, const uint32_t *in, size_t count) {
     for (size_t i = 0; i < SLICE_WORDS; i++) {
         const uint32_t word = in[(i + (count >> 5)) & (SLICE_WORDS - 1)];
-        out[i] = word >> (count & 31) | word << ((32 - count) & 31);
+        out[i] ^= word >> (count & 31) | word << ((32 - count) & 31);
     }
 }
 
-/* Each level meets bits from different places, whose masks are independent. */
+/* The rotated copy gets fresh masks. Under those of `a`, the product of share 0 of a word and
+ * share 1 of its rotation would hold both shares of every bit. */
 void ringmul_mask_and_tree(mask_random *random, mask_slice *a) {
     mask_slice rotated;
     ringmul_wipe(&rotated, sizeof rotated);
     for (size_t count = SLICE_BITS >> 1; count > 0; count >>= 1) {
+        ringmul_mask_zero(random, &rotated);
         for (size_t share = 0; share < MASK_SHARES; share++) {
-            rotate_words(rotated.share[share], a->share[share], count);
+            xor_rotated(rotated.share[share], a->share[share], count);
             ringmul_mask_scrub();
         }
         ringmul_mask_invert(&rotated);

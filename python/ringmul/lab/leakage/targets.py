@@ -179,7 +179,7 @@ TARGETS = {
         Target("decode", _product_and_ciphertext, 10 * SLICE_BYTES, [SUBTRACTION]),
         Target("keccak", _keccak, 3 * 200),
         Target("sample", _sample, 34 * SLICE_BYTES),
-        Target("compare", _product_and_ciphertext, 31 * SLICE_BYTES, [SUBTRACTION]),
+        Target("compare", _product_and_ciphertext, 39 * SLICE_BYTES, [SUBTRACTION]),
         Target("select", _select, SLICE_BYTES),
         Target("decaps", _decaps, masked.RANDOM_BYTES, PUBLIC_IN_DECAPS, default_traces=3000),
     )
