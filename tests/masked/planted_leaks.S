@@ -1,4 +1,4 @@
-/* Routines on two shares, at [r0] and [r0, #4]. Each but the first has one fault. */
+/* Routines on two shares, at [r0] and [r0, #4]. Each but `sound` has one fault. */
     .syntax unified
     .thumb
 
@@ -57,6 +57,22 @@ leakage_\name:
     routine memory
     ldr r2, [r0, #4]
     str r2, [r0]
+    end
+
+    routine halves
+    ldr r2, [r0, #4]
+    pkhbt r3, r1, r2, lsl #16
+    end
+
+    routine rare_branch
+    ldr r2, [r0, #4]
+    cmp r1, #77
+    it eq
+    moveq r3, #1
+    end
+
+    routine unknown
+    rbit r3, r1
     end
 
     routine branch

@@ -10,15 +10,20 @@ from ringmul.cli import leakage as command
 from ringmul.lab.build import Variant
 from ringmul.lab.leakage.campaign import Campaign, threshold
 from ringmul.lab.leakage.emulator import firmware
-from ringmul.lab.leakage.targets import BOTH, TARGETS, Public, Target
-from ringmul.lab.leakage.welch import NumpyTtest, accumulator
+from ringmul.lab.leakage.experiments import BOTH, Experiment, Inputs, Public, Target
+from ringmul.lab.leakage.targets import TARGETS
+from ringmul.lab.leakage.welch import Statistic, Sums, welch
 from ringmul.lab.schemes import SCHEMES
 from ringmul.lab.tools import LabError
+from support import saber_model
+from support.builds import each_saber
 from support.commands import refusal, run
 
 SABER = SCHEMES["saber"]
 M4 = Variant("cortex-m4", family="masked")
 GADGETS = [name for name in TARGETS if name != "decaps"]
+HERE = Path(__file__).parent
+MEAN, VARIANCE = Statistic
 
 
 def one_word(inputs, scheme, program):
@@ -26,11 +31,19 @@ def one_word(inputs, scheme, program):
 
 
 def planted_program():
-    return firmware(M4, SABER, Path(__file__).with_name("planted_leaks.S"))
+    return firmware(M4, SABER, HERE / "planted_leaks.S")
 
 
-def planted(name, public=()):
-    return Campaign(Target(name, one_word, 0, public), SABER, planted_program()).run(200)
+def planted(name, public=(), traces=200):
+    return Campaign(Target(name, one_word, 0, public), SABER, planted_program()).run(traces)
+
+
+def failed(tests, statistic):
+    return [test for test in tests if test.statistic is statistic and not test.passed]
+
+
+def titles(tests):
+    return [test.title for test in tests]
 
 
 @pytest.mark.parametrize(
@@ -46,9 +59,9 @@ def planted(name, public=()):
     ],
 )
 def test_a_planted_leak_is_reported_with_its_instruction(name, source, instruction):
-    tests = planted(name)
-    assert [test.passed for test in tests] == [False, False, True, True, True]
-    for test in tests[:2]:
+    tests = failed(planted(name), MEAN)
+    assert titles(tests) == ["fixed against random ciphertext", "fixed against random key"]
+    for test in tests:
         (leak,) = (one for one in test.leaks() if one.source == source)
         assert {one.instruction for one in test.leaks()} == {leak.instruction}
         assert leak.instruction.startswith(f"leakage_{name} at 0x")
@@ -61,13 +74,76 @@ def test_the_same_shares_kept_apart_do_not_leak():
 
 def test_a_public_function_is_judged_in_the_other_experiment_and_fails_its_control():
     tests = planted("value", [Public(("leakage_val*",), "is planted")])
-    assert [test.passed for test in tests] == [True, False, False, True, True]
+    expected = ["fixed against random key", "fixed against random ciphertext, masks off"]
+    assert titles(failed(tests, MEAN)) == expected
 
 
-@pytest.mark.parametrize(("name", "what"), [("branch", "instructions"), ("address", "addresses")])
+def test_both_shares_in_one_word_show_in_its_variance_alone():
+    tests = planted("halves", traces=4000)
+    assert not failed(tests, MEAN)
+    leaks = [leak for test in failed(tests, VARIANCE) for leak in test.leaks()]
+    assert [leak.source for leak in leaks] == ["value in r3"] * 2
+
+
+def test_the_tree_without_fresh_masks_shows_whether_decryption_failed():
+    old = firmware(M4, SABER, HERE / "unrefreshed_tree.c")
+    tests = Campaign(TARGETS["compare"], SABER, old).run(2000)
+    assert not failed(tests, MEAN)
+    assert titles(failed(tests, VARIANCE)) == [
+        "fixed against random ciphertext",
+        "fixed against nearly valid ciphertext",
+        "fixed against random key",
+        "nearly valid ciphertext against random ciphertext",
+    ]
+    leaks = [leak for test in failed(tests, VARIANCE) for leak in test.leaks()]
+    assert all(leak.instruction.startswith("ringmul_mask_gate_and_not") for leak in leaks)
+
+
+class StuckBit(Target):
+    """The lowest bit of the first random byte is always 0."""
+
+    def rows(self, *arguments):
+        rows = super().rows(*arguments)
+        rows[:, -self.random_bytes] &= 0xFE
+        return rows
+
+
+def test_one_stuck_mask_bit_shows_at_the_default_number_of_traces():
+    (default,) = (one.default for one in command.leakage.params if one.name == "traces")
+    sound = TARGETS["select"]
+    stuck = Campaign(StuckBit(**vars(sound)), SABER, planted_program())
+    assert failed(stuck.run(default), MEAN)
+    assert not failed(stuck.run(1000), MEAN)
+    assert all(test.passed for test in Campaign(sound, SABER, planted_program()).run(default))
+
+
+@each_saber
+def test_a_nearly_valid_ciphertext_is_one_step_from_the_valid_one(scheme):
+    def coefficients(experiment, count):
+        inputs = Inputs(np.random.default_rng(0), count, experiment)
+        end = 320 * scheme.rank
+        width = (scheme.ciphertext_bytes - end) // 32
+        rows = map(bytes, TARGETS["decaps"].fields(inputs, scheme, firmware(M4, scheme))[0])
+        unpack = saber_model.unpack
+        return np.array([unpack(ct[:end], 10) + unpack(ct[end:], width) for ct in rows])
+
+    steps = abs(coefficients(Experiment.NEARLY_VALID, 40) - coefficients(None, 1))
+    assert (steps.sum(axis=1) == 1).all()
+    assert set(steps.argmax(axis=1) // 256) == set(range(scheme.rank + 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "what"),
+    [("branch", "instructions"), ("rare_branch", "instructions"), ("address", "addresses")],
+)
 def test_code_that_is_not_constant_time_is_refused(name, what):
-    with pytest.raises(LabError, match=f"its {what} depend on the data"):
+    with pytest.raises(LabError, match=f"its {what} depend on the data, in leakage_{name} at"):
         planted(name)
+
+
+def test_an_unknown_instruction_is_named():
+    with pytest.raises(LabError, match=r"does not know leakage_unknown at .*: rbit r3, r1"):
+        planted("unknown")
 
 
 @pytest.mark.parametrize(("samples", "expected"), [(1, 4.42), (60_000, 6.39), (2_400_000, 6.93)])
@@ -76,30 +152,44 @@ def test_the_threshold_grows_with_the_trace(samples, expected):
     assert threshold(samples, 100) > expected + 0.2
 
 
-@pytest.mark.parametrize("make", [accumulator, NumpyTtest])
-def test_batches_give_welchs_statistic(make):
-    traces = np.random.default_rng(0).integers(33, size=(60, 5), dtype=np.int16)
-    test = make()
-    for batch in np.split(traces, [20]):
-        test.fit_u(batch, np.arange(len(batch), dtype=np.uint16) % 2)
-    a, b = traces[::2], traces[1::2]
-    expected = (a.mean(0) - b.mean(0)) / np.sqrt((a.var(0) + b.var(0)) / 30)
-    assert test.get_ttest()[0] == pytest.approx(expected)
+def sums_of(traces):
+    powers = np.stack([(traces**power).sum(axis=0) for power in range(1, 5)], axis=1)
+    return Sums(len(traces), powers[:, :2], powers[:, 2:])
+
+
+def test_sums_of_powers_give_welchs_statistic():
+    def expected(a, b):
+        return pytest.approx(abs(a.mean(0) - b.mean(0)) / np.sqrt(a.var(0) / 20 + b.var(0) / 40))
+
+    a, b = np.split(np.random.default_rng(0).integers(33, size=(60, 5)), [20])
+    one, other = sums_of(a), sums_of(b[:15])
+    other.absorb(sums_of(b[15:]))
+    assert welch(one.mean(), other.mean()) == expected(a, b)
+    squares = ((traces - traces.mean(0)) ** 2 for traces in (a, b))
+    assert welch(one.variance(range(5)), other.variance(range(5))) == expected(*squares)
+
+
+def test_constant_samples_leak_only_if_they_differ():
+    one, other = sums_of(np.tile([31, 31], (49, 1))), sums_of(np.tile([31, 32], (70, 1)))
+    assert list(welch(one.mean(), other.mean())) == [0, np.inf]
+    assert list(welch(one.variance([0, 1]), other.variance([0, 1]))) == [0, 0]
 
 
 def test_no_gadget_leaks_in_a_short_run(tmp_path):
-    result = run(f"leakage {' '.join(GADGETS)} --traces 400 --plots {tmp_path}")
+    result = run(f"leakage {' '.join(GADGETS)} --traces 2000 --plots {tmp_path}")
     assert result.exit_code == 0, result.output
-    assert result.stdout.count("no leak") == 3 * len(GADGETS) - 1
-    assert "compare: 750 of 750 recordings" in result.stderr
+    assert result.stdout.count("no leak") == 2 * (2 + 3 * 3 + 2 * 5)
+    assert "compare: 4,200 of 4,200 recordings" in result.stderr
     assert (tmp_path / "keccak.png").read_bytes().startswith(b"\x89PNG")
     assert "--force" in refusal(f"leakage select --plots {tmp_path}")
 
 
-def test_every_public_function_of_decapsulation_exists():
-    """A renamed function would otherwise show only in the full campaign."""
+def test_a_whole_decapsulation_does_not_leak_in_a_short_run():
     target = TARGETS["decaps"]
-    stacks = {one.calls for one in Campaign(target, SABER, planted_program()).script.stretches}
+    campaign = Campaign(target, SABER, firmware(M4, SABER))
+    assert not [(test.title, test.leaks()[:3]) for test in campaign.run(1000) if not test.passed]
+    # No exemption may outlive the function that it names.
+    stacks = {one.calls for one in campaign.script.stretches}
     for rule in target.public:
         for pattern in rule.functions:
             assert any(map(rule._replace(functions=(pattern,)).covers, stacks)), pattern

@@ -16,8 +16,9 @@ from ringmul.cli.options import one_of
 from ringmul.cli.tables import Row, show
 from ringmul.lab.build import Variant
 from ringmul.lab.leakage.emulator import firmware
-from ringmul.lab.leakage.targets import FEWEST_TRACES, TARGETS, Target
-from ringmul.lab.schemes import SABER_SETS
+from ringmul.lab.leakage.experiments import FEWEST_TRACES, Target
+from ringmul.lab.leakage.targets import TARGETS
+from ringmul.lab.schemes import SABER_SETS, Saber
 from ringmul.lab.tools import LabError
 from ringmul.lab.variants import option_values, strategies
 from ringmul.outputs import refuse_unfit, write_files
@@ -37,10 +38,11 @@ def _verdict(test: Test) -> str:
     return "no leak" if test.passed else "LEAK"
 
 
-def _report(title: str, target: Target, tests: Sequence[Test]) -> None:
+def _report(title: str, target: Target[Saber], tests: Sequence[Test]) -> None:
     rows: list[Row] = [
         {
             "test": test.title,
+            "of": test.statistic.value,
             "result": _verdict(test),
             "traces": f"{test.traces:,}",
             "largest |t|": f"{test.peak:.2f}",
@@ -50,24 +52,26 @@ def _report(title: str, target: Target, tests: Sequence[Test]) -> None:
         for test in tests
     ]
     script = tests[0].script
-    show(f"{title}: {len(script.places):,} instructions, {len(script):,} samples", rows, labels=2)
+    show(f"{title}: {script.steps:,} instructions, {len(script):,} samples", rows, labels=3)
     for rule in target.public:
         experiments = " or ".join(one.value for one in rule.experiments)
-        where = ", ".join(rule.functions) + f" in {rule.caller}" * bool(rule.caller)
-        click.echo(f"Not judged with a random {experiments}: what {rule.reason} ({where})")
+        where = ", ".join(rule.functions) + (f" in {rule.caller}" if rule.caller else "")
+        click.echo(f"Not judged with a {experiments}: what {rule.reason} ({where})")
     for test in tests:
         leaks = [] if test.must_leak else test.leaks()
         for leak in leaks[:SHOWN_LEAKS]:
-            click.echo(f"Leak, {test.title}: |t| = {leak.t:.1f}, {leak.source}")
             click.echo(
-                f"    {leak.instruction}" + f"\n    after {leak.earlier}" * bool(leak.earlier)
+                f"Leak, {test.title}, {test.statistic.value}: |t| = {leak.t:.1f}, {leak.source}"
             )
+            click.echo(f"    {leak.instruction}")
+            if leak.earlier:
+                click.echo(f"    after {leak.earlier}")
         if len(leaks) > SHOWN_LEAKS:
             click.echo(f"and {len(leaks) - SHOWN_LEAKS} more leaks")
     click.echo()
 
 
-def _run(campaign: Campaign, traces: int) -> list[Test]:
+def _run(campaign: Campaign[Saber], traces: int) -> list[Test]:
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     name, total = campaign.target.name, campaign.recordings(traces)
@@ -99,7 +103,9 @@ def _run(campaign: Campaign, traces: int) -> list[Test]:
 @click.option(
     "--traces",
     type=click.IntRange(FEWEST_TRACES, MOST_TRACES),
-    help="For each experiment, half of them fixed. Default: 100,000, and 3,000 for decaps.",
+    default=100_000,
+    show_default=True,
+    help="For each experiment, half of them fixed.",
 )
 @click.option("--seed", type=click.IntRange(0), default=0, help="Of the inputs and masks.")
 @click.option(
@@ -113,7 +119,7 @@ def leakage(
     scheme: str,
     strategy: str | None,
     backend: str | None,
-    traces: int | None,
+    traces: int,
     seed: int,
     plots: Path | None,
     force: bool,
@@ -138,7 +144,7 @@ def leakage(
     program, passed = firmware(variant, SETS[scheme]), True
     for target in map(TARGETS.__getitem__, names):
         campaign = Campaign(target, SETS[scheme], program, seed)
-        tests = _run(campaign, traces or target.default_traces)
+        tests = _run(campaign, traces)
         title = f"{target.name}, {SETS[scheme].title} on cortex-m4"
         _report(title, target, tests)
         if plots:

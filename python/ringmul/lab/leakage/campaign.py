@@ -1,31 +1,31 @@
-"""Welch's t-test of a target: its experiments, and the two controls.
+"""Welch's t-tests of a target: its experiments, and the two controls.
 
-As in Abdulrahman et al., one fixed set is held against each random set. Its two halves are also
+As in Abdulrahman et al., one fixed class is held against each other class. Its two halves are also
 held against each other.
 """
 
 from __future__ import annotations
 
+import functools
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 import numpy as np
 
-from ringmul.lab.leakage.emulator import REGISTER, Array, Bytes, Emulator, Firmware
-from ringmul.lab.leakage.script import NOBODY, Script, script_of
-from ringmul.lab.leakage.targets import FEWEST_TRACES, Experiment, Inputs, Target
-from ringmul.lab.leakage.welch import accumulator
-from ringmul.lab.schemes import Saber
+from ringmul.lab.leakage.emulator import Array, Bytes, Firmware
+from ringmul.lab.leakage.experiments import FEWEST_TRACES, Experiment, Inputs, Set, Target
+from ringmul.lab.leakage.replay import LANES, Replay, stack_bytes
+from ringmul.lab.leakage.script import NOBODY, REGISTER, Script, script_of
+from ringmul.lab.leakage.welch import Statistic, Sums, welch
 
 FALSE_ALARM = 1e-5  # the chance that a test of code that does not leak fails
-BATCH_BYTES = 256 << 20  # of samples at one time, unless one trace of each set needs more
-MOST_ROWS = 512  # of one set in a batch
+FIXED = None  # the class that is no experiment
+Class = Experiment | None
 
 
 def threshold(samples: int, traces: int) -> float:
@@ -45,17 +45,19 @@ class Leak(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Test:
     title: str
+    statistic: Statistic
     must_leak: bool
     traces: int  # in both classes together
     script: Script
-    t: Array  # its size, for each sample
+    t: Array  # its size, for each sample; 0 where the statistic does not apply
     public: Array  # the samples that are not judged
 
     @property
     def threshold(self) -> float:
-        return threshold(len(self.script), self.traces)
+        tested = self.script if self.statistic is Statistic.MEAN else self.script.values
+        return threshold(len(tested), self.traces)
 
-    @property
+    @functools.cached_property
     def peak(self) -> float:
         return float(self.t.max(initial=0, where=~self.public))
 
@@ -68,8 +70,8 @@ class Test:
         script, found = self.script, []
         over = np.flatnonzero((self.t > self.threshold) & ~self.public)
         over = over[np.argsort(-self.t[over], kind="stable")]
-        is_register = script.playback.events["kind"][script.event[over]] == REGISTER
-        keys = np.stack([script.places[script.step[over]], script.channel[over], is_register])
+        is_register = script.events["kind"][script.event[over]] == REGISTER
+        keys = np.stack([script.route.path[script.step[over]], script.channel[over], is_register])
         for sample in over[np.sort(np.unique(keys, axis=1, return_index=True)[1])]:
             steps = script.step[sample], script.earlier_step[sample]
             found.append(
@@ -78,72 +80,95 @@ class Test:
         return found
 
     def _name(self, step: int) -> str:
-        if step == NOBODY:
-            return ""
-        one = self.script.instruction(step)
-        return f"{one.symbol} at {one.address:#x}: {one.mnemonic} {one.operands}"
+        return "" if step == NOBODY else self.script.route.describe(step)
 
 
-class Campaign:
-    def __init__(self, target: Target, scheme: Saber, firmware: Firmware, seed: int = 0) -> None:
+class Campaign(Generic[Set]):
+    def __init__(self, target: Target[Set], scheme: Set, firmware: Firmware, seed: int = 0) -> None:
         self.target, self.scheme, self.firmware = target, scheme, firmware
         self.generator = np.random.default_rng(seed)
-        self.routine = target.routine(firmware)
-        # The fixed set lies next to each random one, so that each test reads one run of rows.
-        self.sets: list[Experiment | None] = [*target.experiments]
-        self.sets.insert(1, None)
-        self.script = script_of(self.routine, self._rows(1, True))
+        every_kind = [
+            self._rows(Inputs(self.generator, 2, one, masks_on))
+            for masks_on in (True, False)
+            for one in (*target.experiments, FIXED)
+        ]
+        self.script = script_of(target.routine(firmware), np.vstack(every_kind))
+        self._public = {one: self._public_samples(one) for one in (*target.experiments, FIXED)}
 
-    def _rows(self, count: int, masks_on: bool) -> Bytes:
-        sets = (Inputs(self.generator, count, experiment, masks_on) for experiment in self.sets)
-        return np.vstack([self.target.rows(one, self.scheme, self.firmware) for one in sets])
+    def _rows(self, inputs: Inputs) -> Bytes:
+        return self.target.rows(inputs, self.scheme, self.firmware)
 
-    def _public(self, experiment: Experiment | None) -> Array:
+    def _public_samples(self, experiment: Class) -> Array:
         rules = [one for one in self.target.public if experiment in one.experiments]
         return self.script.touching(lambda calls: any(rule.covers(calls) for rule in rules))
 
-    def _statistics(
-        self, per_set: int, masks_on: bool, advance: Callable[[int], None]
-    ) -> Sequence[Array]:
-        """For each set, |t| against the fixed one."""
-        length, cores = len(self.script), os.cpu_count() or 1
-        most = min(MOST_ROWS, per_set, max(2, BATCH_BYTES // (2 * length * len(self.sets)) & ~1))
-        batch = np.empty((most * len(self.sets), length), np.int16)
-        tests = [accumulator() for _ in self.sets]
-        with ExitStack() as stack:
-            playback = self.script.playback
-            emulators = [
-                stack.enter_context(Emulator(self.routine, playback)) for _ in range(cores)
-            ]
-            pool = stack.enter_context(ThreadPoolExecutor(cores))
-            for done in range(0, per_set, most):
-                count = min(most, per_set - done)
-                rows = self._rows(count, masks_on)
-                samples = batch[: len(rows)]
-                parts = np.array_split(rows, cores), np.array_split(samples, cores)
-                list(pool.map(Emulator.run, emulators, *parts))
-                for index, test in enumerate(tests):
-                    chosen = samples[min(index, 1) * count : (max(index, 1) + 1) * count]
-                    test.fit_u(chosen, (np.arange(len(chosen)) >= len(chosen) // 2).astype("u2"))
-                advance(len(rows))
-        # A sample that never changes gives 0 / 0.
-        return [np.nan_to_num(abs(one.get_ttest()[0]), posinf=np.inf).astype("f4") for one in tests]
+    def _record(
+        self, groups: list[tuple[Class, int]], masks_on: bool, advance: Callable[[int], None]
+    ) -> list[Sums]:
+        """Each group, of a class and so many traces, has its own generator, memory and thread."""
+        script = self.script
+        length, depth = (
+            self._rows(Inputs(self.generator, 1, FIXED)).size,
+            stack_bytes(script.events),
+        )
+        generators = self.generator.spawn(len(groups))
+        replays = [Replay(script.route, length, depth) for _ in groups]
+        sums = [Sums.empty(len(script), len(script.values)) for _ in groups]
+
+        def record_batch(index: int) -> int:
+            experiment, traces = groups[index]
+            if count := min(LANES, traces - sums[index].traces):
+                inputs = Inputs(generators[index], count, experiment, masks_on)
+                replays[index].record(self._rows(inputs), sums[index])
+            return count
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            while done := sum(pool.map(record_batch, range(len(groups)))):
+                advance(done)
+        return sums
+
+    def _test(self, statistic: Statistic, sums: tuple[Sums, Sums], *classes: Class) -> Test:
+        script = self.script
+        if statistic is Statistic.MEAN:
+            t = welch(*(one.mean() for one in sums))
+        else:
+            t = np.zeros(len(script), np.float32)
+            t[script.values] = welch(*(one.variance(script.values) for one in sums))
+        title = " against ".join(one.value if one else "fixed" for one in classes)
+        public = self._public[classes[0]] | self._public[classes[1]]
+        return Test(title, statistic, False, sum(one.traces for one in sums), script, t, public)
+
+    def _masks_off(self, advance: Callable[[int], None]) -> list[Test]:
+        experiments = self.target.experiments
+        groups = [(one, FEWEST_TRACES // 2) for one in (FIXED, *experiments)]
+        fixed, *others = self._record(groups, False, advance)
+        tests = (
+            self._test(Statistic.MEAN, (fixed, other), FIXED, experiment)
+            for experiment, other in zip(experiments, others, strict=True)
+        )
+        return [replace(test, title=f"{test.title}, masks off", must_leak=True) for test in tests]
 
     def recordings(self, traces: int) -> int:
-        return (traces // 2 + FEWEST_TRACES // 2) * len(self.sets)
+        return (traces // 2 + FEWEST_TRACES // 2) * (1 + len(self.target.experiments))
 
     def run(self, traces: int, advance: Callable[[int], None] = lambda _: None) -> list[Test]:
         """Each experiment has `traces`, half of them fixed. `advance` is told of each batch."""
-        tests = []
-        for count, masks_on in (FEWEST_TRACES, False), (traces // 2 * 2, True):
-            curves = self._statistics(count // 2, masks_on, advance)
-            for experiment, t in zip(self.sets, curves, strict=True):
-                public = self._public(experiment)
-                if experiment:
-                    title = (
-                        f"fixed against random {experiment.value}{', masks off' * (not masks_on)}"
-                    )
-                    tests.append(Test(title, not masks_on, count, self.script, t, public))
-                elif masks_on:
-                    control = Test("fixed against fixed", False, count // 2, self.script, t, public)
-        return [*sorted(tests, key=lambda test: test.must_leak), control]
+        masks_off = self._masks_off(advance)
+        experiments, half = self.target.experiments, traces // 2
+        groups = [(FIXED, half // 2), (FIXED, half - half // 2)]
+        fixed, rest, *others = self._record(
+            [*groups, *((one, half) for one in experiments)], True, advance
+        )
+        control = [self._test(statistic, (fixed, rest), FIXED, FIXED) for statistic in Statistic]
+        fixed.absorb(rest)
+        sums: dict[Class, Sums] = {FIXED: fixed, **dict(zip(experiments, others, strict=True))}
+        pairs: list[tuple[Class, Class]] = [(FIXED, one) for one in experiments]
+        if Experiment.NEARLY_VALID in experiments:
+            # Both are rejected, so this is the attacker's question: did decryption fail?
+            pairs.append((Experiment.NEARLY_VALID, Experiment.CIPHERTEXT))
+        tests = [
+            self._test(statistic, (sums[one], sums[other]), one, other)
+            for one, other in pairs
+            for statistic in Statistic
+        ]
+        return [*tests, *masks_off, *control]

@@ -1,11 +1,11 @@
-"""Builds the Cortex-M4 program and the recorder, and calls the one through the other."""
+"""Builds the Cortex-M4 program and the recorder, and runs the program in Unicorn."""
 
 from __future__ import annotations
 
 import ctypes
 import functools
+import math
 import os
-import platform
 import shlex
 import tempfile
 from collections.abc import Sequence
@@ -15,22 +15,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ringmul.cpu.trace import Instruction
 from ringmul.lab import elf
 from ringmul.lab.build import Variant, build
-from ringmul.lab.schemes import Saber
+from ringmul.lab.leakage.operations import REGISTER_NAMES
+from ringmul.lab.schemes import Scheme
 from ringmul.lab.seal import is_intact, seal
 from ringmul.lab.sources import cache_directory, fingerprint
 from ringmul.lab.tools import LabError, run
 
 HERE = Path(__file__).parent
 RAM = 0x20000000
-STACK_TOP = RAM + 32 * 1024
-MOST_STEPS = 5_000_000
-REGISTER, LOAD, STORE = range(3)
-EVENT = np.dtype([("where", "u4"), ("kind", "u1"), ("size", "u1"), ("turns", "u1"), ("", "u1")])
+STACK_BYTES = 32 * 1024  # the input follows the stack
+PAGE = 4096
+MOST_STEPS = 10_000_000
 
 Bytes = NDArray[np.uint8]
 Array = NDArray[Any]
@@ -38,20 +38,20 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True, eq=False)
 class Firmware:
-    flash: bytes
+    flash: Bytes  # whole pages. A call returns to the last word, which is unused.
     functions: dict[str, int]
     instructions: Sequence[Instruction]  # by address
 
 
 @functools.cache
-def firmware(variant: Variant, scheme: Saber, *extra_sources: Path) -> Firmware:
-    """Link the harness to the library as users get it."""
+def firmware(variant: Variant, scheme: Scheme, *extra_sources: Path) -> Firmware:
+    """Link the harness to the library as users get it. Extra sources may replace its functions."""
     library = build(variant)
     names = (
         f"-DSET(name)=ringmul_{scheme.name}_##name",
         f"-DSET_PARAMETER(name)=RINGMUL_{scheme.name.upper()}_##name",
     )
-    layout = "-nostartfiles", "-Wl,-Ttext=0x100,-e0,-z,noexecstack"
+    layout = "-nostartfiles", "-Wl,-Ttext=0x100,-e0,-z,noexecstack,-z,muldefs"
     with tempfile.TemporaryDirectory(prefix="ringmul-") as scratch, library.lock():
         path = Path(scratch) / "harness.elf"
         inputs = HERE / "harness.c", *extra_sources, library.archive
@@ -60,58 +60,59 @@ def firmware(variant: Variant, scheme: Saber, *extra_sources: Path) -> Firmware:
     flash = b""
     for section in filter(None, map(file.get_section_by_name, (".text", ".rodata"))):
         flash = flash.ljust(section["sh_addr"], b"\0") + section.data()
-    return Firmware(flash, elf.functions(file), instructions)
+    pages = _pages(len(flash) + 4)
+    pages[: len(flash)] = np.frombuffer(flash, np.uint8)
+    return Firmware(pages, elf.functions(file), instructions)
 
 
 @functools.cache
-def _recorder() -> ctypes.CDLL:
+def recorder() -> ctypes.CDLL:
     package = metadata.distribution("unicorn")
-    home, source = Path(str(package.locate_file("unicorn"))), HERE / "recorder.c"
+    home = Path(str(package.locate_file("unicorn")))
+    sources = HERE / "survey.c", HERE / "replay.c"
     engine = next((home / "lib").glob("libunicorn*.[sd][oy]*"), None)
     if engine is None:
         raise LabError(f"{home} holds no Unicorn library: install its wheel from PyPI")
-    key = fingerprint(source.read_bytes(), str(engine), package.version)
+    key = fingerprint(*(source.read_bytes() for source in sources), str(engine), package.version)
     target = cache_directory() / f"recorder-{key}.so"
     if not is_intact(target.with_suffix(".seal"), [target]):
         target.parent.mkdir(parents=True, exist_ok=True)
         compiler, *flags = shlex.split(os.environ.get("CC") or "cc")
-        flags += ["-O2", "-shared", "-fPIC", f"-I{home / 'include'}", f"-Wl,-rpath,{engine.parent}"]
-        flags += ["-mpopcnt"] * (platform.machine() == "x86_64")
+        flags += ["-O3", "-shared", "-fPIC", f"-I{home / 'include'}", f"-Wl,-rpath,{engine.parent}"]
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             draft = Path(scratch) / target.name
-            run(compiler, *flags, "-o", draft, source, engine)
+            run(compiler, *flags, "-o", draft, *sources, engine)
             draft.replace(target)
         seal(target.with_suffix(".seal"), [target])
     library = ctypes.CDLL(str(target))
-    pointer, size = ctypes.c_void_p, ctypes.c_size_t
-    library.recorder_open.argtypes = ctypes.c_char_p, size, pointer, pointer
-    library.recorder_open.restype = pointer
-    library.recorder_run.argtypes = pointer, pointer, pointer, size, pointer
-    library.recorder_run.restype = ctypes.c_char_p
-    library.recorder_close.argtypes = (pointer,)
+    for function in library.survey_run, library.replay_run:
+        function.argtypes, function.restype = (ctypes.c_void_p,), ctypes.c_char_p
     return library
 
 
-def _structure(*fields: int | Array) -> Array:
-    """A C structure of sizes and pointers."""
+def structure(*fields: int | Array) -> Array:
+    """A C structure of sizes and pointers. The arrays must outlive it."""
     return np.array([one if isinstance(one, int) else one.ctypes.data for one in fields], np.uintp)
+
+
+def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike) -> Array:
+    """An array that starts on a page."""
+    length = math.prod(shape) * np.dtype(kind).itemsize
+    memory = np.zeros(length + PAGE, np.uint8)
+    start = -memory.ctypes.data % PAGE
+    return memory[start : start + length].view(kind).reshape(shape)
+
+
+def _pages(length: int) -> Bytes:
+    return aligned_zeros((length + -length % PAGE,), np.uint8)
 
 
 class Survey(NamedTuple):
     """What one run did."""
 
     path: Array  # the address of each step
-    changed: Array  # the registers that each changed, as bits
-    accesses: Array  # of EVENT
-    access_steps: Array
-
-
-class Playback(NamedTuple):
-    """What a recording reads: the path, the number of events at each step, and the events."""
-
-    path: Array
-    counts: Array
-    events: Array
+    digests: Array  # of the registers after each step
+    ram: Bytes  # at the end: the stack, and then the input
 
 
 @dataclass(frozen=True)
@@ -122,54 +123,28 @@ class Routine:
     function: str
     random_bytes: int
 
-    def run(self, inputs: Bytes) -> None:
-        """Make a call for each row, which is replaced by what the call leaves there."""
-        with Emulator(self) as emulator:
-            emulator.run(inputs)
+    def registers(self, input_bytes: int) -> Array:
+        """As the call finds them."""
+        start = RAM + STACK_BYTES
+        end = start + input_bytes
+        values = {"r0": start, "r1": end - self.random_bytes, "r2": end}
+        values |= {"sp": start, "lr": (len(self.firmware.flash) - 4) | 1}
+        return np.array([values.get(name, 0) for name in REGISTER_NAMES], np.uint32)
 
     def survey(self, row: Bytes) -> Survey:
-        found = Survey(*(np.empty(MOST_STEPS, kind) for kind in ("u4", "u8", EVENT, "u4")))
-        state = _structure(MOST_STEPS, 0, 0, *found)
-        with Emulator(self, survey=state) as emulator:
-            emulator.run(row[np.newaxis].copy())
-        steps, accesses = state[1:3]
-        lengths = steps, steps, accesses, accesses
-        return Survey(*(one[:length].copy() for one, length in zip(found, lengths, strict=True)))
+        flash, ram = self.firmware.flash, _pages(STACK_BYTES + len(row))
+        used = ram[: STACK_BYTES + len(row)]
+        used[STACK_BYTES:] = row
+        registers, address = self.registers(len(row)), self.firmware.functions[self.function]
+        path, digests = np.empty((2, MOST_STEPS), np.uint32)
+        memory = flash, len(flash), ram, len(ram)
+        state = structure(*memory, registers, address, MOST_STEPS, path, digests, 0)
+        failure = recorder().survey_run(state.ctypes.data)
+        if failure or registers[0]:
+            cause = failure.decode() if failure else "it returned an error"
+            raise LabError(f"{self.function} cannot be recorded: {cause}")
+        return Survey(path[: state[-1]].copy(), digests[: state[-1]].copy(), used)
 
-
-class Emulator:
-    """One Unicorn engine. Several may run at once, as `run` releases Python's lock."""
-
-    def __init__(
-        self, routine: Routine, playback: Playback | None = None, survey: Array | None = None
-    ) -> None:
-        self.routine, self._lowest = routine, RAM
-        self._script = None
-        if playback:
-            self._script = _structure(len(playback.path), *playback)
-            stored = playback.events["where"][playback.events["kind"] == STORE]
-            self._lowest = int(stored.min(initial=STACK_TOP))
-        flash = routine.firmware.flash
-        modes = (None if one is None else one.ctypes.data for one in (survey, self._script))
-        self._handle = _recorder().recorder_open(flash, len(flash), *modes)
-        if not self._handle:
-            raise LabError("Unicorn could not start a Cortex-M4")
-
-    def __enter__(self) -> Emulator:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        _recorder().recorder_close(self._handle)
-
-    def run(self, inputs: Bytes, samples: Array | None = None) -> None:
-        count, length = inputs.shape
-        end, name = STACK_TOP + length, self.routine.function
-        arguments = STACK_TOP, end - self.routine.random_bytes, end, 0
-        address = self.routine.firmware.functions[name]
-        call = np.array([address, STACK_TOP, self._lowest, length, *arguments], np.uint32)
-        out = None if samples is None else samples.ctypes.data
-        failure = _recorder().recorder_run(
-            self._handle, call.ctypes.data, inputs.ctypes.data, count, out
-        )
-        if failure:
-            raise LabError(f"{name} cannot be recorded: {failure.decode()}")
+    def run(self, row: Bytes) -> Bytes:
+        """Return what a call leaves of its input."""
+        return self.survey(row).ram[STACK_BYTES:]

@@ -12,16 +12,18 @@ from matplotlib.figure import Figure
 
 from ringmul.lab.leakage.campaign import Test
 from ringmul.lab.leakage.script import Script
+from ringmul.lab.leakage.welch import Statistic
 
 COLUMNS = 1000  # each shows the largest |t| among its samples
 HIGHEST = 100
 LETTERS_ACROSS = 190  # of a function's name, in the whole width
 LEVELS = 5  # of nested calls
+STYLES = {Statistic.MEAN: (1, "#1f5fa8"), Statistic.VARIANCE: (-1, "#2e8b57")}  # direction, colour
 
 
 def _draw_calls(axes: Axes, script: Script) -> None:
     """One row for each depth of call, but for those that only wrap the whole run."""
-    steps = len(script.places)
+    steps = script.steps
     ends = [*(one.start for one in script.stretches[1:]), steps]
     row = 0
     for depth in range(max(len(one.calls) for one in script.stretches)):
@@ -50,26 +52,35 @@ def _draw_calls(axes: Axes, script: Script) -> None:
     axes.set_axis_off()
 
 
-def _draw_curve(axes: Axes, test: Test) -> None:
-    steps = test.script.step
+def _draw_curves(axes: Axes, tests: Sequence[Test]) -> None:
+    """Of one pair of classes: the test of means upwards, and that of variances downwards."""
+    steps = tests[0].script.step
     starts = np.unique(np.searchsorted(steps, np.linspace(0, steps[-1], COLUMNS).astype(int)))
-    for chosen, colour in (test.public, "#c8c8c8"), (~test.public, "#1f5fa8"):
-        peaks = np.maximum.reduceat(np.where(chosen, test.t, 0), starts).clip(max=HIGHEST)
-        axes.fill_between(steps[starts], peaks, step="post", color=colour, linewidth=0)
-    axes.axhline(test.threshold, color="#c62828", linewidth=0.8)
-    axes.set_ylim(0, min(HIGHEST, max(1.6 * test.threshold, 1.05 * test.peak)))
+    limits = [0.0]
+    for test in tests:
+        direction, judged = STYLES[test.statistic]
+        for chosen, colour in (test.public, "#c8c8c8"), (~test.public, judged):
+            peaks = np.maximum.reduceat(np.where(chosen, test.t, 0), starts).clip(max=HIGHEST)
+            axes.fill_between(steps[starts], direction * peaks, step="post", color=colour, lw=0)
+        axes.axhline(direction * test.threshold, color="#c62828", linewidth=0.8)
+        limits.append(direction * min(HIGHEST, max(1.6 * test.threshold, 1.05 * test.peak)))
+    axes.set_ylim(min(limits), max(limits))
     axes.set_ylabel("|t|")
-    axes.set_title(f"{test.title}, {test.traces:,} traces", loc="left", size=9)
+    axes.yaxis.set_major_formatter(lambda value, _: f"{abs(value):g}")
+    axes.set_title(f"{tests[0].title}, {tests[0].traces:,} traces", loc="left", size=9)
 
 
 def png(title: str, tests: Sequence[Test]) -> bytes:
-    figure = Figure(figsize=(12, 1.8 + 1.2 * len(tests)), layout="constrained")
-    figure.suptitle(f"{title}. Simulated leakage; grey is public by design.", size=10)
-    calls, *curves = figure.subplots(1 + len(tests), sharex=True)
+    panels = [list(group) for _, group in itertools.groupby(tests, lambda test: test.title)]
+    heights = [1.8, *(0.4 + 0.6 * len(panel) for panel in panels)]
+    figure = Figure(figsize=(12, sum(heights)), layout="constrained")
+    key = "means in blue, variances of single values in green; grey is public by design"
+    figure.suptitle(f"{title}. Simulated leakage: {key}.", size=10)
+    calls, *curves = figure.subplots(len(heights), sharex=True, height_ratios=heights)
     _draw_calls(calls, tests[0].script)
-    for axes, test in zip(curves, tests, strict=True):
-        _draw_curve(axes, test)
-    curves[-1].set_xlim(0, len(tests[0].script.places))
+    for axes, panel in zip(curves, panels, strict=True):
+        _draw_curves(axes, panel)
+    curves[-1].set_xlim(0, tests[0].script.steps)
     curves[-1].set_xlabel("instruction")
     curves[-1].xaxis.set_major_formatter("{x:,.0f}")
     image = io.BytesIO()

@@ -1,7 +1,8 @@
-"""From surveys of a routine to what is recorded, and to the meaning of each sample."""
+"""The meaning of each sample of a routine."""
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -9,25 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ringmul.cpu.trace import Instruction
-from ringmul.lab.leakage.emulator import (
-    EVENT,
-    LOAD,
-    REGISTER,
-    STORE,
-    Array,
-    Playback,
-    Routine,
-    Survey,
-)
-from ringmul.lab.tools import LabError
+from ringmul.lab.leakage.emulator import Array, Bytes, Routine
+from ringmul.lab.leakage.operations import REGISTER_NAMES, Code
+from ringmul.lab.leakage.replay import Route, route_of
 
-REGISTER_NAMES = *(f"r{n}" for n in range(13)), "sp", "lr", *(f"s{n}" for n in range(32))
+REGISTER, LOAD, STORE = Code.REGISTER, Code.LOAD, Code.STORE
 NOBODY = -1
 
 
 class Channel(IntEnum):
-    """The samples of one event, in the order of recorder.c."""
+    """The samples of one event, in the order of replay.c."""
 
     VALUE = 0  # its Hamming weight; the others are Hamming distances
     TRANSITION = 1  # from what its register, or its direction of the bus, held
@@ -63,26 +55,11 @@ def _previous_store(events: Array) -> Array:
     return result
 
 
-def _events(surveys: Sequence[Survey], places: Array) -> tuple[Array, Array]:
-    """Return the events in order, and their steps. An instruction is taken to write each register
-    that it ever changed."""
-    writes = np.zeros(places.max() + 1, np.uint64)
-    for survey in surveys:
-        np.bitwise_or.at(writes, places, survey.changed)
-    by_step = writes[places]
-    accesses = surveys[0].accesses.copy()
-    accesses["turns"][1:] = accesses["kind"][1:] != accesses["kind"][:-1]
-    events, steps = [accesses], [surveys[0].access_steps]
-    for number in range(len(REGISTER_NAMES)):
-        steps.append(np.flatnonzero(by_step & np.uint64(1 << number)).astype(np.uint32))
-        events.append(np.zeros(len(steps[-1]), EVENT))
-        events[-1]["where"] = number
-    order = np.argsort(np.concatenate(steps), kind="stable")
-    return np.concatenate(events)[order], np.concatenate(steps)[order].astype(np.int32)
-
-
-def _stretches(instructions: Sequence[Instruction], places: Array) -> list[Stretch]:
+def _stretches(route: Route) -> list[Stretch]:
     """Entering a function at its start is a call, and anywhere else a return."""
+    instructions = route.routine.firmware.instructions
+    addresses = [one.address for one in route.instructions]
+    places = np.searchsorted([one.address for one in instructions], addresses)[route.path]
     starts = [
         k
         for k, one in enumerate(instructions)
@@ -102,9 +79,8 @@ def _stretches(instructions: Sequence[Instruction], places: Array) -> list[Stret
 
 @dataclass(frozen=True, eq=False)
 class Script:
-    playback: Playback
-    instructions: Sequence[Instruction]
-    places: Array  # for each step, its index in `instructions`
+    route: Route
+    events: Array
     stretches: Sequence[Stretch]
     # For each sample:
     event: Array
@@ -115,12 +91,18 @@ class Script:
     def __len__(self) -> int:
         return len(self.step)
 
-    def instruction(self, step: int) -> Instruction:
-        return self.instructions[int(self.places[step])]
+    @property
+    def steps(self) -> int:
+        return len(self.route.path)
+
+    @functools.cached_property
+    def values(self) -> Array:
+        """The samples that are the weight of a single value: one for each event."""
+        return np.flatnonzero(self.channel == Channel.VALUE)
 
     def touching(self, chosen: Callable[[tuple[str, ...]], bool]) -> Array:
         """Mark the samples of the chosen calls, and the transitions away from their values."""
-        lengths = np.diff([*(one.start for one in self.stretches), len(self.places)])
+        lengths = np.diff([*(one.start for one in self.stretches), self.steps])
         verdicts = {calls: chosen(calls) for calls in {one.calls for one in self.stretches}}
         steps = np.repeat([verdicts[one.calls] for one in self.stretches], lengths)
         marked: Array = steps[self.step] | np.append(steps, False)[self.earlier_step]
@@ -128,7 +110,7 @@ class Script:
 
     def source(self, sample: int) -> str:
         """What a sample measures."""
-        event, channel = self.playback.events[self.event[sample]], Channel(self.channel[sample])
+        event, channel = self.events[self.event[sample]], Channel(self.channel[sample])
         if channel is Channel.TURN:
             return "transition between the read and the write bus"
         if channel is Channel.CELL:
@@ -138,16 +120,9 @@ class Script:
         return f"{channel.name.lower()} on the {'read' if event['kind'] == LOAD else 'write'} bus"
 
 
-def script_of(routine: Routine, inputs: Array) -> Script:
-    """Survey the routine on each row. The rows should differ in everything that ever does."""
-    surveys = [routine.survey(row) for row in inputs]
-    for field, what in ("path", "instructions"), ("accesses", "addresses"):
-        if any(not np.array_equal(getattr(s, field), getattr(surveys[0], field)) for s in surveys):
-            raise LabError(f"{routine.function} cannot be recorded: its {what} depend on the data")
-    path, instructions = surveys[0].path, routine.firmware.instructions
-    places = np.searchsorted([one.address for one in instructions], path)
-    events, steps = _events(surveys, places)
-
+def script_of(routine: Routine, rows: Bytes) -> Script:
+    route, events = route_of(routine, rows)
+    steps = np.repeat(np.arange(len(route.path), dtype=np.int32), route.event_counts())
     kind = events["kind"]
     wires = np.where(kind == REGISTER, events["where"], len(REGISTER_NAMES) + kind).astype(np.uint8)
     earlier = np.full((len(events), len(Channel)), NOBODY, np.int32)
@@ -158,10 +133,9 @@ def script_of(routine: Routine, inputs: Array) -> Script:
     present[:, Channel.TURN], present[:, Channel.CELL] = events["turns"], kind == STORE
     event, channel = np.nonzero(present)
     return Script(
-        Playback(path, np.bincount(steps, minlength=len(path)).astype(np.uint8), events),
-        instructions,
-        places,
-        _stretches(instructions, places),
+        route,
+        events,
+        _stretches(route),
         event.astype(np.int32),
         channel.astype(np.uint8),
         steps[event],
