@@ -4,8 +4,8 @@ import struct
 import subprocess
 from functools import partial
 
+from ringmul.lab.assembly import assembler
 from ringmul.lab.tools import require, run
-from ringmul.verify.objects import AARCH64_ASSEMBLER, ASSEMBLER
 
 PROGRAM = """
     .syntax unified
@@ -130,11 +130,11 @@ class Emulator:
             subprocess.run, cwd=folder, stdin=subprocess.DEVNULL, timeout=60, check=True
         )
         if self.is_aarch64:
-            run(*AARCH64_ASSEMBLER, "-nostdlib", "-static", "-Wl,-z,noexecstack", *files)
+            run(*assembler("neon"), "-nostdlib", "-static", "-Wl,-z,noexecstack", *files)
             with (folder / "after").open("wb") as after:
                 launch([require("qemu-aarch64"), "program"], stdout=after)
         else:
-            run(*ASSEMBLER, *LINK, *files)
+            run(*assembler("helium"), *LINK, *files)
             launch([require("qemu-system-arm"), *QEMU], stderr=subprocess.PIPE)
         self.memory = (folder / "after").read_bytes()
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 import tempfile
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from ringmul.check.catalogue import KERNEL_SETS
 from ringmul.check.objects import read_kernels
 from ringmul.check.proof import prove
 from ringmul.check.summary import Buffer
-from ringmul.lab.sources import ROOT
 from ringmul.lab.tools import run
+from ringmul.verify import assembly_proof
 from ringmul.verify.objects import assembler_for
 
 CLANG = ("clang", "--target=arm-none-eabi", "-mcpu=cortex-m55", "-mfloat-abi=hard")
@@ -25,7 +26,20 @@ def clang_for(backend):
 
 
 def shipped(name):
-    return (ROOT / KERNEL_SETS[name].source).read_text()
+    return assembly_proof.shipped()[name].file.read_text()
+
+
+def exported(path):
+    return re.findall(r"(?:\.global|begin_function) (ringmul_\w+)", path.read_text())
+
+
+def planted(name, kernel, pattern, replacement):
+    """Change the first match after a kernel's label."""
+    label = f"begin_function ringmul_{kernel}\n" if "neon" in name else f"ringmul_{kernel}:"
+    head, label, rest = shipped(name).partition(label)
+    rest, count = re.subn(pattern, replacement, rest, count=1)
+    assert count == 1, f"{kernel} has nothing like {pattern}"
+    return head + label + rest
 
 
 def function(name, body, thumb=True):

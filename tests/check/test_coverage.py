@@ -6,9 +6,10 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from check.kernels import clang_for
-from ringmul.check.catalogue import KERNEL_SETS
+from check.kernels import clang_for, exported
+from ringmul.check.catalogue import KERNEL_SETS, MULTIPLIES
 from ringmul.check.contracts import ntru
+from ringmul.check.contracts.codecs import codec_for
 from ringmul.lab.sources import ROOT
 from ringmul.lab.tools import run
 
@@ -32,21 +33,30 @@ def admitted():
     return [pattern for cell in cells for pattern in re.findall(r"`([^`]+)`", cell)]
 
 
-def unaccounted(sources):
-    proved = {one.source for one in KERNEL_SETS.values()}
-    return [s for s in sources - proved if not any(fnmatchcase(s, f"*/{p}") for p in admitted())]
+def is_accounted_for(source, name):
+    sets = [one for one in KERNEL_SETS.values() if one.source == source]
+    multiplies = sets and not any(fnmatchcase(name, pattern) for pattern in sets[0].others)
+    listed = any(fnmatchcase(source, f"*/{p}") or fnmatchcase(name, p) for p in admitted())
+    return bool(multiplies or codec_for(name, source.split("/")[3]) or listed)
 
 
 def test_every_shipped_kernel_is_proved_or_listed_as_unproved():
-    """Within a proved file, a function that has no contract and is not listed is refused."""
-    assert unaccounted(shipped_assembly()) == [], "add it to catalogue.py, or to docs/checker.md"
-    assert {pattern for one in KERNEL_SETS.values() for pattern in one.others} <= set(admitted())
+    routines = [(s, name) for s in shipped_assembly() for name in exported(ROOT / s)]
+    missing = [name for source, name in routines if not is_accounted_for(source, name)]
+    assert missing == [], "give it a contract, or list it in docs/checker.md"
     assert {one.source for one in KERNEL_SETS.values()} <= shipped_assembly()
 
 
 def test_a_new_kernel_would_be_noticed():
-    new = "src/ring/saber/helium/generated/karatsuba.S"
-    assert unaccounted(shipped_assembly() | {new}) == [new]
+    assert not is_accounted_for("src/ring/saber/helium/generated/karatsuba.S", "ringmul_karatsuba")
+    assert not is_accounted_for("src/ring/saber/helium/generated/codec.S", "ringmul_saber_expand")
+
+
+def test_no_kernel_of_a_set_can_be_checked_without_the_set():
+    for one in KERNEL_SETS.values():
+        for name in exported(ROOT / one.source):
+            multiplies = not any(fnmatchcase(name, pattern) for pattern in one.others)
+            assert bool(MULTIPLIES.match(name)) == multiplies, name
 
 
 def assert_in_c(kernel_set, header, macros, facts, folder):

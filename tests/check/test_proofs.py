@@ -1,12 +1,19 @@
 """The shipped kernel sets are proved, and faults that are planted in them are refused."""
 
 import dataclasses
-import os
-import re
 
 import pytest
 
-from check.kernels import CLANG, assemble, clang_for, function, prove_changed, proved, shipped
+from check.kernels import (
+    CLANG,
+    assemble,
+    clang_for,
+    function,
+    planted,
+    prove_changed,
+    proved,
+    shipped,
+)
 from check.mutants import ESCAPED, REFUSED, verdicts
 from check.replay import failures, uniform
 from ringmul.check.catalogue import KERNEL_SETS
@@ -20,15 +27,6 @@ from ringmul.lab.sources import ROOT
 NTT32 = "saber/helium/ntt32"
 RECIPE = recipe.load(ROOT / "recipes/helium-saber-ntt32.toml")
 MODULUS = RECIPE.options["modulus"]
-
-
-def planted(name, kernel, pattern, replacement):
-    """Change the first match after a kernel's label."""
-    label = f"begin_function ringmul_{kernel}" if "neon" in name else f"ringmul_{kernel}:"
-    head, label, rest = shipped(name).partition(label)
-    rest, count = re.subn(pattern, replacement, rest, count=1)
-    assert count == 1, f"{kernel} has nothing like {pattern}"
-    return head + label + rest
 
 
 def first_root(change):
@@ -73,12 +71,11 @@ FAULTS = {
 REPLAYED = {type(one.contract): name for name, one in KERNEL_SETS.items()}.values()
 
 
-# Every back end and kind of contract. `make check-kernels` takes all the sets.
+# Every back end and kind of contract. CI proves all the sets through `make check-kernels`.
 SAMPLE = [*FAULTS, "saber/armv7em/ntt_hybrid"]
-SETS = KERNEL_SETS if os.environ.get("RINGMUL_ALL_SETS") else SAMPLE
 
 
-@pytest.mark.parametrize("name", sorted(SETS, key=NTT32.__eq__))  # the rest need NTT32
+@pytest.mark.parametrize("name", sorted(SAMPLE, key=NTT32.__eq__))  # the rest need NTT32
 def test_a_shipped_set_is_proved_and_its_faults_are_refused(name, tmp_path):
     assert proved(name)[0].kernels
     for kernel, pattern, replacement, reason in FAULTS.get(name, ()):

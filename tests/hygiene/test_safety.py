@@ -2,24 +2,31 @@
 
 import pytest
 
-from ringmul.check.errors import CheckError, Refusal
-from ringmul.check.safety.contracts.arguments import SECRET, reads, writes
+from ringmul.check.errors import Refusal
+from ringmul.check.safety.contracts import cases_for
+from ringmul.check.safety.contracts.arguments import ANY_LENGTH, SECRET, reads, writes, writes_bytes
 from ringmul.check.safety.public import PUBLIC_CORES
-from ringmul.check.safety.run import CORES, check_routine, execute, values_of
+from ringmul.check.safety.run import CORES, check_case, check_routine, execute, values_of
 from ringmul.lab.assembly import shipped
 from ringmul.lab.sources import ROOT
 from ringmul.verify.objects import image_of
 
 SHIPPED = shipped()
+SAMPLED_CASES = 12
 ARGUMENTS = (writes(32, 4), reads(32, 1), SECRET, 3)
 TABLE = '.section .rodata.t,"a"; .p2align 2; t: .word 0, 4, 8, 32'
 
 
 @pytest.mark.parametrize("source", SHIPPED, ids=lambda path: str(path.relative_to(ROOT / "src")))
 def test_every_routine_keeps_its_contract(source):
-    image = image_of(source, SHIPPED[source])
+    """With a sample of its lengths. `make check-kernels` takes them all."""
+    backend, image = SHIPPED[source], image_of(source, SHIPPED[source])
     assert image.functions
-    assert all(check_routine(image, name, SHIPPED[source]) for name in image.functions)
+    for name in image.functions:
+        cases = cases_for(name, backend)
+        assert cases, f"{name} has no contract"
+        for arguments in cases[:: -max(1, len(cases) // SAMPLED_CASES)]:
+            check_case(image, name, backend, arguments)
 
 
 def test_no_assembly_file_is_left_out():
@@ -36,6 +43,8 @@ def planted(backend, body, folder):
 
 
 TABLE_IN_R3 = "movw r3, :lower16:t; movt r3, :upper16:t"
+OFFSETS = f"{TABLE_IN_R3}; vldrb.u32 q0, [r3]"
+FRAME, END, USE = "sub sp, #8", "add sp, #8", "ldrb r2, [r1]"
 # The back end, correct code, and a change to it with the reason for its refusal.
 FAULTS = [
     ("armv7m", "ldr r2, [r1, #28]", "28", "29", "outside argument 2"),
@@ -52,6 +61,21 @@ FAULTS = [
     ("armv7em", "sub sp, #8; add sp, #8", "add sp, #8", "add sp, #4", "restoring sp"),
     ("armv7em", "1: str r2, [r0], #8; subs r3, #1; bpl 1b", "], #8", "], #12", "outside"),
     ("armv7em", f"{TABLE_IN_R3}; ldr r2, [r3, #12]", "#12", "#16", "outside .rodata.t"),
+    ("armv7m", f"{FRAME}; str r4, [sp]; ldr r4, [sp]; {END}", "r r4", "rh r4", "restoring r4"),
+    ("armv7m", f"{FRAME}; str lr, [sp]; ldr lr, [sp]; {END}", "r lr", "rb lr", "unknown address"),
+    ("armv7m", f"{FRAME}; str r1, [sp]; ldr r1, [sp]; {USE}; {END}", "r r1", "rh r1", "may depend"),
+    ("armv7m", "sub sp, #8; nop; add sp, #8", "nop", "add sp, #16; sub sp, #16", "own frame"),
+    ("armv7m", "subw sp, sp, #4; addw sp, sp, #4", "#4", "#2", "unaligned"),
+    ("helium", "vmov s15, r3", "s15", "s16", "restoring d8"),
+    ("helium", "vmov s14, s15, r2, r3", "s14, s15", "s15, s16", "restoring d8"),
+    ("helium", "vmov.f32 s0, s31", "s0", "s30", "restoring d14, d15"),
+    ("helium", "vmov d7, r2, r3", "d7", "d9", "restoring d8, d9"),
+    ("helium", "vmov q3[2], q3[0], r2, r3", "q3", "q7", "restoring d14"),
+    ("helium", "vmov.8 q3[15], r2", "q3", "q5", "restoring d10"),
+    ("helium", "vmov r2, r3, s0, s1", "r3", "r4", "restoring r4"),
+    ("helium", f"{OFFSETS}; vmov s4, r2; vldrb.u32 q1, [r1, q0]", "s4", "s3", "may depend"),
+    ("helium", f"{OFFSETS}; vmov.f64 d2, d3; vldrb.u32 q1, [r1, q0]", "d2", "d1", "may depend"),
+    ("helium", "push {lr}; dls lr, r3; 1: nop; le lr, 1b; pop {pc}", "le lr,", "le", "without a"),
     ("helium", "vldrw.u32 q0, [r0]", "r0", "r1", "4-byte alignment"),
     ("helium", "veor q3, q0, q0", "q3", "q4", "restoring d8, d9"),
     ("helium", "vshlc q0, r2, #1; ldrb r0, [r1, r3]", "r2", "r3", "address that may depend"),
@@ -74,6 +98,10 @@ FAULTS = [
     ("neon", "ld2 {v0.8h, v1.8h}, [x1]", "2 {v0.8h,", "3 {v31.8h, v0.8h,", "outside argument 2"),
     ("neon", "stp q0, q1, [x0]", "x0", "x1", "is an input"),
     ("neon", "mul v7.8h, v0.8h, v1.h[2]", "v7", "v8", "restoring d8"),
+    ("neon", "ld2 {v31.8h, v0.8h}, [x1]", "[x1]", "[x1], #32; ldrb w0, [x1]", "outside"),
+    ("neon", "str x19, [sp, #-16]!; ldr x19, [sp], #16", "x19", "w19", "restoring x19"),
+    ("neon", "str d8, [sp, #-16]!; ldr d8, [sp], #16", "d8", "s8", "restoring d8"),
+    ("neon", "mov w9, w2", "w9", "wsp", "does not know"),
     ("neon", "mov x17, #1", "17", "18", "x18"),
     ("neon", "umov w3, v0.h[0]", "w3", "w29", "restoring x29"),
     ("neon", "tbnz x3, #0, 1f; nop; 1:", "x3", "x2", "branches on"),
@@ -116,6 +144,35 @@ def test_a_rejection_sampler_needs_all_its_room_and_public_input(source):
         execute(CORES[backend](image, values_of([writes(64, 2), reads(48, 1)])), name)
 
 
+# What stands before a loop over any length, and in it.
+LONG_FAULTS = [
+    ("cmp r1, #512; blo 3f; add r1, #1; 3:", "", "on the length"),
+    ("add r1, r1, r1, lsr #20", "", "counted by the length itself"),
+    ("mov r2, #0", "add r2, #1; add r0, r0, r2, lsr #16", "differs from the one before"),
+    ("", "add r0, r0, lr, lsr #16", "on the length"),
+    ("", "mov lr, #17", "lost the count"),
+    ("", "add r0, #1", "outside argument 1"),
+    ("", "sub r0, #16", "differs from the one before"),
+]
+
+
+@pytest.mark.parametrize(("before", "inside", "reason"), LONG_FAULTS)
+def test_a_fault_at_any_length_is_refused(before, inside, reason, tmp_path):
+    def run(before, inside):
+        loop = f"wlstp.8 lr, r1, 2f; 1: vstrb.8 q0, [r0], #16; {inside}; letp lr, 1b; 2:"
+        image = planted("helium", f"push {{lr}}; {before}; {loop} pop {{pc}}", tmp_path)
+        check_case(image, "f", "helium", (writes_bytes(ANY_LENGTH), ANY_LENGTH))
+
+    run("", "")
+    with pytest.raises(Refusal, match=reason):
+        run(before, inside)
+
+
+@pytest.mark.parametrize("declaration", [".weak g; .type g, %function", ".global g"])
+def test_every_exported_label_is_a_routine(declaration, tmp_path):
+    assert set(planted("armv7m", f"{declaration}; g:", tmp_path).functions) == {"f", "g"}
+
+
 def test_a_routine_without_a_contract_fails(tmp_path):
-    with pytest.raises(CheckError, match="f has no contract"):
+    with pytest.raises(Refusal, match=r"f.*no contract"):
         check_routine(planted("armv7m", "nop", tmp_path), "f", "armv7m")

@@ -1,12 +1,17 @@
 """The shipped kernel sets that the checker proves."""
 
+import re
 from collections.abc import Callable
 from string import digits
 from typing import NamedTuple
 
 from ringmul.check.contracts import mlkem, ntru, saber
-from ringmul.check.forms import Interval
 from ringmul.check.program import Program
+
+# How the names of the kernels in these sets begin.
+MULTIPLIES = re.compile(
+    r"ringmul_(ntt|toom|block_toom|nussbaumer|ntru_t|ml[a-z]+_(forward|inverse|reduce|mul|prep|dot))"
+)
 
 
 class KernelSet(NamedTuple):
@@ -32,9 +37,10 @@ def _saber(backend: str, stem: str, kind: type[saber.Multiplier], **fields: obje
     return KernelSet("saber", backend, stem, contract, f"{contract.prefix}_{role}")
 
 
-def _mlkem(backend: str, unpacked: Interval) -> KernelSet:
+def _mlkem(backend: str) -> KernelSet:
     codec = ("*_accept*", "*compress*", "*_noise?", "*pack*", "*_out_of_range")
-    return KernelSet("mlkem", backend, "ring", mlkem.Ring(unpacked), "ringmul_mlkem_forward", codec)
+    contract = mlkem.Ring(mlkem.unpacked(backend))
+    return KernelSet("mlkem", backend, "ring", contract, "ringmul_mlkem_forward", codec)
 
 
 def _ntru(backend: str, size: int, last_ways: int, *lengths: int) -> KernelSet:
@@ -54,7 +60,6 @@ def _images(size: int) -> dict[str, int]:
 _TOOM, _NUSSBAUMER = _images(2 * (64 + 63 * 16)), _images(4 * (64 + 32 * 7 * 4))
 _BLOCK_TOOM = {"image_bytes": 4 * 9 * 16 * 8, "prepared_bytes": 2 * 9 * 16 * 8}
 _FULL_SIZE = saber.CENTRED._replace(side=saber.SMALL.side)
-_TWELVE_BITS = Interval.of_bits(12, signed=False)
 
 _SETS = (
     _saber("armv7m", "ntt16x2", saber.TwoModuli),
@@ -70,10 +75,10 @@ _SETS = (
     _saber("neon", "ntt16x2", saber.VectorNtt),
     _saber("neon", "ntt32", saber.VectorNtt),
     _saber("neon", "toom", saber.Evaluating, prefix="ringmul_block_toom", **_BLOCK_TOOM),
-    _mlkem("armv7m", _TWELVE_BITS),
-    _mlkem("armv7em", _TWELVE_BITS),
-    _mlkem("helium", mlkem.REDUCED),
-    _mlkem("neon", _TWELVE_BITS),
+    _mlkem("armv7m"),
+    _mlkem("armv7em"),
+    _mlkem("helium"),
+    _mlkem("neon"),
     _ntru("armv7em", 540, 3, 509),
     _ntru("armv7em", 702, 3, 677, 701),
     _ntru("armv7em", 864, 3, 821),

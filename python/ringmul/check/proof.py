@@ -1,6 +1,7 @@
 """Proves all the multiplication kernels of an object."""
 
 import gc
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
@@ -11,6 +12,8 @@ from ringmul.check.cores import ARCHITECTURES
 from ringmul.check.errors import CheckError, Refusal
 from ringmul.check.objects import Kernel
 from ringmul.check.session import Analyses, KernelProof, Session
+
+_DSP = re.compile(r"sel|pkh..|umaal|\w+(add|sub)(8|16)|sm(ul|la)[btw][bt]|sm(u[as]|l[as]l?)dx?")
 
 
 class Proof(NamedTuple):
@@ -25,6 +28,14 @@ def recognise(kernels: Mapping[str, Kernel]) -> KernelSet:
         raise CheckError("the object holds none of the known kernel sets; --list names them")
     used = {one.mnemonic for kernel in kernels.values() for one in kernel.instructions.values()}
     return max(sets, key=lambda one: len(used & ARCHITECTURES[one.backend].meanings.keys()))
+
+
+def least_backend(kernels: Mapping[str, Kernel]) -> str:
+    """Return the least Cortex-M back end that has the instructions of this code."""
+    used = {one.mnemonic for kernel in kernels.values() for one in kernel.instructions.values()}
+    if any(mnemonic.startswith("v") for mnemonic in used):
+        return "helium"
+    return "armv7em" if any(map(_DSP.fullmatch, used)) else "armv7m"
 
 
 @contextmanager

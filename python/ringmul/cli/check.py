@@ -4,17 +4,14 @@ from pathlib import Path
 
 import click
 
-from ringmul.check.catalogue import KERNEL_SETS, KernelSet
 from ringmul.check.errors import CheckError, Refusal
 from ringmul.check.proof import Proof
-from ringmul.cli.safety import check_shipped
 from ringmul.cli.tables import Row, number, short, show
-from ringmul.lab.sources import ROOT
 from ringmul.lab.tools import LabError
-from ringmul.verify.objects import prove_file
+from ringmul.verify.assembly_proof import Subject, Verdict, prove_file, shipped
 
 
-def _show(name: str, proof: Proof) -> None:
+def _show_products(name: str, proof: Proof) -> None:
     in_bits = proof.primes == [2]  # where values wrap, and no bound matters
     rows: list[Row] = [
         {
@@ -30,11 +27,24 @@ def _show(name: str, proof: Proof) -> None:
     show(f"{name}: proved, modulo {modulus}", rows)
 
 
-def _shipped(parts: tuple[str, ...]) -> list[KernelSet]:
-    sets = [one for one in KERNEL_SETS.values() if all(part in one.name for part in parts)]
-    if not sets:
+def _show(name: str, verdict: Verdict) -> None:
+    if verdict.products:
+        _show_products(name, verdict.products)
+    if verdict.codecs:
+        rows: list[Row] = [
+            {"routine": short(routine), "least": number(low), "greatest": number(high)}
+            for routine, (low, high) in verdict.codecs.items()
+        ]
+        show(f"{name}: what its codecs leave", rows)
+    routines = "its routine is" if verdict.routines == 1 else f"all {verdict.routines} routines are"
+    click.echo(f"{name}: {routines} safe and constant-time on {verdict.backend}")
+
+
+def _shipped(parts: tuple[str, ...]) -> dict[str, Subject]:
+    found = {name: one for name, one in shipped().items() if all(part in name for part in parts)}
+    if not found:
         raise click.UsageError(f"no set's name has {' and '.join(parts)}; --list names them")
-    return sets
+    return found
 
 
 @click.command()
@@ -44,28 +54,26 @@ def _shipped(parts: tuple[str, ...]) -> list[KernelSet]:
 )
 @click.option("--list", "lists", is_flag=True, help="Name the shipped sets, and prove nothing.")
 def check(files: tuple[Path, ...], only: tuple[str, ...], lists: bool) -> None:
-    """Prove the Arm multiplication kernels from their object code.
+    """Prove the library's assembly from its object code.
 
-    FILES are objects (.o) or assembly (.S), each with one kernel set. Default: the shipped sets.
-    The proof covers range, function, memory use, saved registers, branches and addresses. The exit
-    status is 0 if all is proved, 1 if a kernel is refused, and 2 if a file could not be checked.
+    FILES are objects (.o) or assembly (.S), each with one set of routines. Default: the shipped
+    sets. For every routine the proof covers memory use, saved registers, branches and addresses.
+    For multipliers and the codecs that feed them, it also covers ranges and results. The exit
+    status is 0 if all is proved, 1 if a routine is refused, and 2 if a file could not be checked.
     """
     if files and (only or lists):
         raise click.UsageError("--only and --list choose among the shipped sets, not among FILES")
     if lists:
-        click.echo("\n".join(one.name for one in _shipped(only)))
+        click.echo("\n".join(_shipped(only)))
         return
-    jobs: list[tuple[str, Path, KernelSet | None]] = [(file.name, file, None) for file in files]
     refused = False
-    for name, file, kernel_set in jobs or [(s.name, ROOT / s.source, s) for s in _shipped(only)]:
+    for name, subject in [(file.name, Subject(file)) for file in files] or _shipped(only).items():
         try:
-            _show(name, prove_file(file, kernel_set))
+            _show(name, prove_file(subject))
         except Refusal as refusal:
             click.echo(f"{name}: refused: {refusal}")
             refused = True
         except CheckError as error:
-            raise LabError(f"{file}: {error}") from error
-    if not files and not only:
-        refused |= not check_shipped()
+            raise LabError(f"{subject.file}: {error}") from error
     if refused:
         raise SystemExit(1)

@@ -36,12 +36,14 @@ def cpu_of(backend: str) -> Cpu:
     return {**CPUS, X86.name: X86}[TARGETS[backend][0]]
 
 
-def link_alone(source: Path, backend: str, target: Path) -> None:
+def assembler(backend: str) -> tuple[str, ...]:
+    compiler = f"{cpu_of(backend).tool_prefix}gcc"
+    return compiler, *TARGETS[backend][1:], f"-I{ROOT}/src", "-Wa,--fatal-warnings"
+
+
+def link_alone(assembled: Path, backend: str, target: Path) -> None:
     """Each table keeps its own section, with a gap after it, so that an overrun meets no other."""
-    cpu, flags = cpu_of(backend), TARGETS[backend][1:]
-    script, assembled = target.with_suffix(".ld"), target.with_suffix(".o")
-    compiler = f"{cpu.tool_prefix}gcc"
-    run(compiler, *flags, f"-I{ROOT}/src", "-Wa,--fatal-warnings", "-c", source, "-o", assembled)
+    cpu, script = cpu_of(backend), target.with_suffix(".ld")
     names = [section.name for section in elf.load(assembled).iter_sections()]
     tables = [f". += 0x1000; {name} : {{ *({name}) }}" for name in names if ".rodata" in name]
     script.write_text(f"SECTIONS {{ . = 0x10000; .text : {{ *(.text*) }} {' '.join(tables)} }}")

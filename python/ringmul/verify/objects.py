@@ -1,43 +1,46 @@
-"""Assembles a file and reads it, in the forms that the checker takes."""
+"""Assembles a file and links it alone, for the checker."""
 
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from ringmul.check.catalogue import KernelSet
-from ringmul.check.objects import read_kernels
-from ringmul.check.proof import Proof, prove, recognise
 from ringmul.check.safety.core import Image
 from ringmul.check.safety.run import read_image
 from ringmul.lab import assembly, elf
 from ringmul.lab.tools import run
 
-ASSEMBLER = ("arm-none-eabi-gcc", "-mcpu=cortex-m55", "-mfloat-abi=hard", "-Wa,--fatal-warnings")
-AARCH64_ASSEMBLER = ("aarch64-linux-gnu-gcc", "-Wa,--fatal-warnings")
+
+def widest_backend(source: str) -> str:
+    """Return one whose assembler takes the source."""
+    if re.search(r"%r[a-d]x\b", source):
+        return "avx2"
+    return "neon" if re.search(r"\bv\d+\.\d+[bhsd]\b", source) else "helium"
 
 
 def assembler_for(source: str) -> tuple[str, ...]:
-    return AARCH64_ASSEMBLER if re.search(r"\bv\d+\.\d+[bhsd]\b", source) else ASSEMBLER
+    return assembly.assembler(widest_backend(source))
 
 
-def prove_file(file: Path, kernel_set: KernelSet | None) -> Proof:
+@contextmanager
+def object_of(file: Path, backend: str | None = None) -> Iterator[Path]:
+    """A file that is not assembly is taken to be an object already."""
+    if file.suffix not in (".S", ".s"):
+        yield file
+        return
+    assembler = assembly.assembler(backend or widest_backend(file.read_text(errors="replace")))
     with tempfile.TemporaryDirectory(prefix="ringmul-") as scratch:
-        assembled = file
-        if file.suffix in (".S", ".s"):
-            assembled = Path(scratch) / f"{file.stem}.o"
-            run(
-                *assembler_for(file.read_text(errors="replace")),
-                "-c",
-                file.resolve(),
-                "-o",
-                assembled,
-            )
-        kernels = read_kernels(assembled)
-    return prove(kernel_set or recognise(kernels), kernels)
+        assembled = Path(scratch) / "assembled.o"
+        run(*assembler, "-c", file.resolve(), "-o", assembled)
+        yield assembled
 
 
-def image_of(source: Path, backend: str) -> Image:
-    with tempfile.TemporaryDirectory(prefix="ringmul-") as scratch:
+def image_of(file: Path, backend: str) -> Image:
+    with (
+        object_of(file, backend) as assembled,
+        tempfile.TemporaryDirectory(prefix="ringmul-") as scratch,
+    ):
         linked = Path(scratch) / "linked.elf"
-        assembly.link_alone(source, backend, linked)
+        assembly.link_alone(assembled.resolve(), backend, linked)
         return read_image(linked, elf.disassemble(assembly.cpu_of(backend), linked))

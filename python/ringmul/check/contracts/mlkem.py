@@ -21,6 +21,11 @@ Values = Callable[[View], Samples]
 ROOTS = [pow(ZETA, 2 * int(f"{i:07b}"[::-1], 2) + 1, Q) for i in range(N // 2)]
 
 
+def unpacked(backend: str) -> Interval:
+    """What `unpack` leaves. Helium's base product needs it reduced."""
+    return REDUCED if backend == "helium" else Interval.of_bits(12, signed=False)
+
+
 @cache
 def _powers(sign: int) -> Integers:
     return np.array([[pow(root, sign * j, Q) for j in range(N // 2)] for root in ROOTS])

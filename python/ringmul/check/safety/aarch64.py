@@ -30,11 +30,12 @@ ARITHMETIC = re.compile(rf"({'|'.join((*OPERATIONS, *SHIFTS))}|neg|mov|mvn)(s?)"
 ACCESS = re.compile(r"(ld|st)(?:u?r(s?)([bhw]?)|(p))")
 STRUCTURES = re.compile(r"(ld|st)([1-4])(r?)")
 VECTOR = re.compile(r"[vqdshb](\d+)")
+CORE_REGISTER = re.compile(r"[wx](\d+|zr)")
 SIZES = {"b": 1, "h": 2, "s": 4, "w": 4, "d": 8, "x": 8, "q": 16}
 
 
 class AArch64(Core):
-    BITS, STACK_ALIGNMENT, LINK = 64, 16, "x30"
+    BITS, STACK_ALIGNMENT, STACK_STEP, LINK = 64, 16, 16, "x30"
     ARGUMENTS = tuple(f"x{number}" for number in range(8))
     SAVED = tuple(f"x{number}" for number in range(19, 30))
 
@@ -61,10 +62,10 @@ class AArch64(Core):
     def set(self, name: str, value: Value) -> None:
         if name == "sp":
             self.set_stack_pointer(value)
-            if self.stack_offset() % 16:
-                raise Unsafe("leaves the stack pointer unaligned")
         elif found := VECTOR.match(name):
             self.vectors[int(found[1])] = UNKNOWN_VECTOR
+        elif not CORE_REGISTER.fullmatch(name):
+            raise ValueError(name)
         elif name[1:] == "18":
             raise Unsafe("changes x18, which belongs to the platform")
         elif name[0] == "w":
@@ -96,7 +97,7 @@ class AArch64(Core):
     def structures(self, kind: re.Match[str], operands: Sequence[str]) -> None:
         numbers = [int(one) for one in re.findall(r"v(\d+)", operands[0])]
         if "-" in operands[0]:
-            numbers = [one % 32 for one in range(numbers[0], numbers[1] + 1)]
+            numbers = [(numbers[0] + k) % 32 for k in range((numbers[1] - numbers[0]) % 32 + 1)]
         count, element = re.findall(r"\.(\d*)([bhsd])", operands[0])[0]
         size = len(numbers) * SIZES[element] * (1 if kind[3] else int(count or 1))
         base, address, new_base = self.address(operands[1:])

@@ -46,6 +46,7 @@ def constant(text: str) -> int | None:
 class Core:
     BITS: ClassVar[int]
     STACK_ALIGNMENT: ClassVar[int]
+    STACK_STEP: ClassVar[int]  # the alignment that sp keeps at all times
     ARGUMENTS: ClassVar[Sequence[str]]
     LINK: ClassVar[str]
     SAVED: ClassVar[Sequence[str]]
@@ -53,8 +54,11 @@ class Core:
     def __init__(self, image: Image, arguments: Sequence[Value]) -> None:
         self.image = image
         self.stack = Area("the stack", STACK_BYTES, self.STACK_ALIGNMENT, True, {})
+        pointers = [one for one in arguments if isinstance(one, Pointer)]
+        for area in (self.stack, *image.tables.values(), *(one.area for one in pointers)):
+            area.address_bytes = self.BITS // 8
         self.registers: dict[str, Value] = {
-            name: Callers(name) for name in (*self.SAVED, self.LINK)
+            name: self.callers(name) for name in (*self.SAVED, self.LINK)
         }
         self.registers.update(zip(self.ARGUMENTS, arguments, strict=False))
         self.registers["sp"] = Pointer(self.stack, STACK_BYTES)
@@ -62,12 +66,15 @@ class Core:
         self.flags: dict[str, bool] = {}
         self.next = 0
         for number in range(8, 16):
-            self.set_double(number, Callers(f"d{number}"))
+            self.set_double(number, Callers(f"d{number}", 8))
         for value in arguments[len(self.ARGUMENTS) :]:
             self.stack.size += self.BITS // 8
             self.store(
                 Pointer(self.stack, self.stack.size - self.BITS // 8), [value], self.BITS // 8
             )
+
+    def callers(self, register: str) -> Callers:
+        return Callers(register, self.BITS // 8)
 
     def step(self, mnemonic: str, operands: Sequence[str]) -> None:
         raise NotImplementedError
@@ -142,6 +149,10 @@ class Core:
     def set_stack_pointer(self, value: Value) -> None:
         """An interrupt may overwrite what lies below it."""
         old, self.registers["sp"] = self.stack_offset(), value
+        if not 0 <= self.stack_offset() <= STACK_BYTES:
+            raise Unsafe("moves the stack pointer out of its own frame")
+        if self.stack_offset() % self.STACK_STEP:
+            raise Unsafe("leaves the stack pointer unaligned")
         assert self.stack.cells is not None
         for offset in range(old, self.stack_offset()):
             self.stack.cells.pop(offset, None)
@@ -171,7 +182,7 @@ class Core:
             self.next = int(target.split()[0], 16)
 
     def jump(self, target: Value) -> None:
-        if target == Callers(self.LINK):
+        if target == self.callers(self.LINK):
             self.check_return()
             self.next = RETURNED
         elif isinstance(target, int):
@@ -180,8 +191,8 @@ class Core:
             raise Unsafe("jumps to an unknown address")
 
     def check_return(self) -> None:
-        lost = [name for name in self.SAVED if self.registers[name] != Callers(name)]
-        lost += [f"d{n}" for n in range(8, 16) if self.double(n) != Callers(f"d{n}")]
+        lost = [name for name in self.SAVED if self.registers[name] != self.callers(name)]
+        lost += [f"d{n}" for n in range(8, 16) if self.double(n) != Callers(f"d{n}", 8)]
         lost += ["sp"] * (self.stack_offset() != STACK_BYTES)
         if lost:
             raise Unsafe(f"returns without restoring {', '.join(lost)}")

@@ -10,16 +10,18 @@ from ringmul.check.safety.values import Unsafe, Value, compute, from_cells, to_c
 # These write their first operand alone, and take the same time for all data.
 VECTOR_RESULT = re.compile(
     r"v(q?(add|sub|neg|abs)|h(add|sub)|mul|r?mulh|mull[bt]|mlas?|qr?dmulh|qr?dmlas?h|m(in|ax)"
-    r"|and|bic|eor|orr|orn|mvn|r?sh[lr]|s[lr]i|rev(16|32|64)|mov[ln][bt]|shll[bt]|psel|brsr|dup|mov)"
+    r"|and|bic|eor|orr|orn|mvn|r?sh[lr]|s[lr]i|rev(16|32|64)|mov[ln][bt]|shll[bt]|psel|brsr|dup)"
 )
 REDUCTION = re.compile(r"vml[as](l?)(?:dav|v)a?x?|vadd(l?)va?")
 ACCESS = re.compile(r"v(ld|st)r([bhw])\.\D?(\d+)")
 INTERLEAVED = re.compile(r"v(ld|st)([24])\d\.(\d+)")
-LANE = re.compile(r"q(\d)\[(\d+)\]")
+PART = re.compile(r"([qds])(\d+)(\[\d+\])?")  # a vector, or a part of one
+PARTS_OF_A_VECTOR = {"q": 1, "d": 2, "s": 4}
+VECTORS = {f"q{number}": number for number in range(8)}
 
 
 def number(register: str) -> int:
-    return int(register[1:])
+    return VECTORS[register]
 
 
 class Helium(Thumb):
@@ -30,6 +32,9 @@ class Helium(Thumb):
         if not isinstance(count, int):
             raise Unsafe("loops by a count that may be a secret")
         return count
+
+    def set_counter(self, count: Value) -> None:
+        self.set("lr", count)
 
     def active_bytes(self) -> int:
         return min(16, self.counter() * self.tail_element) if self.tail_element else 16
@@ -98,26 +103,31 @@ class Helium(Thumb):
         self.set("sp", self.moved(self.get("sp"), 8 * len(numbers)))
 
     def move(self, operands: Sequence[str]) -> None:
-        """A VMOV to or from core registers."""
-        to_core = operands[0][0] not in "qd"
-        for text in operands:
-            if to_core and text[0] not in "qd":
+        """Any VMOV. It writes its first operand, and with more than two, all of that kind."""
+        targets = operands if len(operands) > 2 else operands[:1]
+        to_vector = bool(PART.fullmatch(operands[0]))
+        for text in targets:
+            part = PART.fullmatch(text)
+            if part and to_vector:
+                self.vectors[int(part[2]) // PARTS_OF_A_VECTOR[part[1]]] = UNKNOWN_VECTOR
+            elif not part and not to_vector:
                 self.set(text, None)
-            elif not to_core and text[0] in "qd":
-                vector = int(text[1]) if text[0] == "q" else number(text) // 2
-                self.vectors[vector] = UNKNOWN_VECTOR
 
     def loop(self, mnemonic: str, operands: Sequence[str]) -> None:
         name, _, bits = mnemonic.partition(".")
+        if operands[0] != "lr":
+            raise Unsafe("loops without a count")
+        if self.tail_element and name != "letp":
+            raise Unsafe("nests a loop in one with tail predication")
         if name[0] in "dw":
-            self.set("lr", self.get(operands[1]))
+            self.set_counter(self.get(operands[1]))
             skips = self.counter() == 0 and name[0] == "w"
             self.tail_element = int(bits) // 8 if bits and not skips else 0
             self.branch(skips, operands[-1])
             return
         left = self.counter() - (16 // self.tail_element if self.tail_element else 1)
         if left > 0:
-            self.set("lr", left)
+            self.set_counter(left)
         elif name == "letp":
             self.tail_element = 0
         self.branch(left > 0, operands[-1])
@@ -126,7 +136,7 @@ class Helium(Thumb):
         name, _, kind = mnemonic.partition(".")
         if found := ACCESS.fullmatch(mnemonic):
             self.vector_access(found, operands)
-        elif name == "vmov" and (LANE.fullmatch(operands[0]) or operands[0][0] != "q"):
+        elif name == "vmov":
             self.move(operands)
         elif (
             name in ("vadd", "vsub", "vmul")

@@ -1,6 +1,6 @@
 """Holds every routine of a linked object to its contract."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from elftools.elf.constants import SH_FLAGS
@@ -8,8 +8,9 @@ from elftools.elf.elffile import ELFFile
 
 from ringmul.check.errors import CheckError, Refusal, Site
 from ringmul.check.safety.aarch64 import AArch64
+from ringmul.check.safety.any_length import BASE_LENGTHS, LENGTH, AnyLength, with_length
 from ringmul.check.safety.contracts import PUBLIC_INPUTS, cases_for
-from ringmul.check.safety.contracts.arguments import Argument, Buffer, Part
+from ringmul.check.safety.contracts.arguments import ANY_LENGTH, Argument, Arguments, Buffer, Part
 from ringmul.check.safety.core import RETURNED, Core, Image, split
 from ringmul.check.safety.helium import Helium
 from ringmul.check.safety.public import PUBLIC_CORES
@@ -26,17 +27,20 @@ CORES: dict[str, type[Core]] = {
     "avx2": X86,
 }
 MOST_INSTRUCTIONS = 2_000_000
+Watch = Callable[[Site, str, Sequence[str]], None]  # sees each instruction before it runs
 
 
 def read_image(path: Path, instructions: Iterable[Instruction]) -> Image:
     """Each table must have kept its own section, and with it the alignment that it asked for."""
     with path.open("rb") as stream:
         file = ELFFile(stream)
+        sections = enumerate(file.iter_sections())
+        code = {index for index, one in sections if one["sh_flags"] & SH_FLAGS.SHF_EXECINSTR}
         symbols = file.get_section_by_name(".symtab").iter_symbols()  # type: ignore[union-attr]
         functions = {
             one.name: one["st_value"] & ~1
             for one in symbols
-            if (one["st_info"]["type"], one["st_info"]["bind"]) == ("STT_FUNC", "STB_GLOBAL")
+            if one["st_info"]["bind"] != "STB_LOCAL" and one["st_shndx"] in code
         }
         tables = {
             one["sh_addr"]: Area(
@@ -59,13 +63,24 @@ def values_of(arguments: Sequence[Argument]) -> list[Value]:
             assert isinstance(whole, Pointer)
             values.append(Pointer(whole.area, one.offset))
         else:
-            values.append(one)
+            values.append(LENGTH if one == ANY_LENGTH else one)
     return values
 
 
-def execute(core: Core, name: str) -> None:
-    start = core.next = core.image.functions[name]
-    instruction = core.image.instructions[start]
+def _entry(image: Image, name: str) -> Instruction:
+    if image.functions[name] not in image.instructions:
+        raise CheckError(f"{name} does not start with an instruction")
+    return image.instructions[image.functions[name]]
+
+
+def _site(name: str, start: int, instruction: Instruction) -> Site:
+    text = f"{instruction.mnemonic} {instruction.operands}".strip()
+    return Site(name, instruction.address - start, text)
+
+
+def execute(core: Core, name: str, watch: Watch | None = None) -> None:
+    instruction = _entry(core.image, name)
+    start = core.next = instruction.address
     try:
         for _ in range(MOST_INSTRUCTIONS):
             if core.next == RETURNED:
@@ -74,22 +89,38 @@ def execute(core: Core, name: str) -> None:
                 raise Unsafe("leaves the code")
             instruction = core.image.instructions[core.next]
             core.next += instruction.size
+            operands = split(instruction.operands)
             try:
-                core.step(instruction.mnemonic, split(instruction.operands))
+                if watch:
+                    watch(_site(name, start, instruction), instruction.mnemonic, operands)
+                core.step(instruction.mnemonic, operands)
             except (ValueError, IndexError, KeyError, TypeError):
                 raise Unsafe("has operands that the checker does not know") from None
         raise Unsafe(f"is still running after {MOST_INSTRUCTIONS:,} instructions")
     except Unsafe as reason:
-        text = f"{instruction.mnemonic} {instruction.operands}".strip()
-        raise Refusal(Site(name, instruction.address - start, text), str(reason)) from None
+        raise Refusal(_site(name, start, instruction), str(reason)) from None
+
+
+def core_for(name: str, backend: str) -> type[Core]:
+    return (PUBLIC_CORES if PUBLIC_INPUTS.fullmatch(name) else CORES)[backend]
+
+
+def check_case(image: Image, name: str, backend: str, arguments: Arguments) -> None:
+    if ANY_LENGTH not in arguments:
+        execute(core_for(name, backend)(image, values_of(arguments)), name)
+    elif backend == "helium":
+        for length in BASE_LENGTHS:
+            execute(AnyLength(image, values_of(with_length(arguments, length)), length), name)
+    else:
+        raise CheckError(f"{name} takes any length, which the checker follows on Helium alone")
 
 
 def check_routine(image: Image, name: str, backend: str) -> int:
     """Return the number of cases checked: one for each choice of public arguments."""
     cases = cases_for(name, backend)
     if not cases:
-        raise CheckError(f"{name} has no contract in check/safety/contracts/")
-    kind = (PUBLIC_CORES if PUBLIC_INPUTS.fullmatch(name) else CORES)[backend]
+        site = _site(name, image.functions[name], _entry(image, name))
+        raise Refusal(site, "starts a routine with no contract in check/safety/contracts/")
     for arguments in cases:
-        execute(kind(image, values_of(arguments)), name)
+        check_case(image, name, backend, arguments)
     return len(cases)

@@ -25,11 +25,13 @@ ONE_RESULT = re.compile(
 )
 LONG_MULTIPLY = re.compile(r"[su]m(ull|lal)|umaal|sml(al[bt][bt]|[as]ldx?)")
 ACCESS = re.compile(r"(ldr|str)(s?)([bhd]?)")
-NAMES = {"sl": "r10", "fp": "r11", "ip": "r12"}
+# Any other name is an error, so that no vector register is ever taken for one of these.
+NAMES = {f"r{number}": f"r{number}" for number in range(13)}
+NAMES |= {"sl": "r10", "fp": "r11", "ip": "r12", "sp": "sp", "lr": "lr", "pc": "pc"}
 
 
 class Thumb(Core):
-    BITS, STACK_ALIGNMENT, LINK = 32, 8, "lr"
+    BITS, STACK_ALIGNMENT, STACK_STEP, LINK = 32, 8, 4, "lr"
     ARGUMENTS = ("r0", "r1", "r2", "r3")
     SAVED = tuple(f"r{number}" for number in range(4, 12))
 
@@ -39,7 +41,7 @@ class Thumb(Core):
         return number // 2, number % 2 * 8
 
     def get(self, text: str, shift: str = "") -> Value:
-        value = constant(text) if text[0] == "#" else self.registers.get(NAMES.get(text, text))
+        value = constant(text) if text[0] == "#" else self.registers.get(NAMES[text])
         if isinstance(value, int):
             value %= 1 << 32
         return compute(shift[:3], value, self.get(shift[4:] or "#0"), 32) if shift else value
@@ -50,7 +52,7 @@ class Thumb(Core):
         elif name == "sp":
             self.set_stack_pointer(value)
         else:
-            self.registers[NAMES.get(name, name)] = value
+            self.registers[NAMES[name]] = value
 
     def access(self, kind: re.Match[str], operands: Sequence[str]) -> None:
         count, size = (2, 4) if kind[3] == "d" else (1, {"b": 1, "h": 2, "": 4}[kind[3]])

@@ -20,6 +20,7 @@ class Area:
     alignment: int
     writable: bool
     cells: "dict[int, Cell] | None" = field(default=None, repr=False)  # None: nothing is known
+    address_bytes: int = 0  # set by the core that can point to it
 
 
 class Pointer(NamedTuple):
@@ -31,6 +32,7 @@ class Callers(NamedTuple):
     """What a register held on entry. It can be moved, but not computed with."""
 
     register: str
+    size: int  # bytes
 
 
 class Span(NamedTuple):
@@ -52,11 +54,26 @@ Value = int | Symbolic | None
 Cell = int | tuple[Symbolic, int, int] | None  # a byte, or (value, byte, of how many)
 
 
+def fits(value: Symbolic, size: int) -> bool:
+    """Say whether so many bytes hold all of a value."""
+    if isinstance(value, Pointer):
+        return size == value.area.address_bytes
+    if isinstance(value, Callers):
+        return size == value.size
+    if isinstance(value, Bytes):
+        return size == len(value.cells)
+    if isinstance(value.first, Pointer):
+        return fits(value.first, size)
+    return value.first + value.extent < 1 << 8 * size
+
+
 def to_cells(value: Value, size: int) -> list[Cell]:
     if value is None:
         return [None] * size
     if isinstance(value, int):
         return list((value % (1 << 8 * size)).to_bytes(size, "little"))
+    if not fits(value, size):
+        return [None] * size
     return [(value, index, size) for index in range(size)]
 
 
@@ -95,7 +112,7 @@ def compute(operation: str, a: Value, b: Value, bits: int) -> Value:
         return compute_spans(operation, span_of(a), span_of(b), bits)
     if operation == "add" and isinstance(b, Pointer):
         a, b = b, a
-    if isinstance(a, Pointer) and operation in ("add", "sub"):
+    if isinstance(a, Pointer) and operation in ("add", "sub") and fits(a, bits // 8):
         if isinstance(b, int):
             return Pointer(a.area, OPERATIONS[operation](a.offset, signed(b, bits)))
         if operation == "sub" and isinstance(b, Pointer) and b.area is a.area:
@@ -115,7 +132,7 @@ def compute_spans(operation: str, a: Span | None, b: Span | None, bits: int) -> 
     if operation == "add":
         extent, step = a.extent + b.extent, math.gcd(a.step, b.step)
     elif operation in ("mul", "lsl") and isinstance(b.first, int) and not b.extent:
-        factor = b.first if operation == "mul" else 1 << b.first
+        factor = b.first if operation == "mul" else 1 << min(b.first, bits)
         extent, step = a.extent * factor, a.step * factor
     else:
         return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ringmul.check.safety.core import STACK_BYTES, Core
-from ringmul.check.safety.values import Area, Callers, Pointer, Unsafe, Value, compute
+from ringmul.check.safety.values import Area, Pointer, Unsafe, Value, compute
 
 FRAME_ALIGNMENT = 32
 ALIGNING = 2**64 - FRAME_ALIGNMENT
@@ -18,7 +18,7 @@ PADDING = re.compile(r"nop[lw]?|endbr64|vzeroall|xchg %ax,%ax|(data16 )*cs nopw"
 class X86(Core):
     """Under System V no vector is saved, so only their memory operands matter."""
 
-    BITS, STACK_ALIGNMENT, LINK = 64, 8, "return address"
+    BITS, STACK_ALIGNMENT, STACK_STEP, LINK = 64, 8, 8, "return address"
     ARGUMENTS = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")
     SAVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
 
@@ -55,7 +55,8 @@ class X86(Core):
         """Return the part of the frame that is there however far the address moves."""
         self.locate(Pointer(self.stack, pointer.offset - alignment + 1), 1, 1, writes=True)
         end = min(self.stack.cells or (), default=STACK_BYTES)
-        return Pointer(Area("the aligned frame", end - pointer.offset, alignment, True), 0)
+        frame = Area("the aligned frame", end - pointer.offset, alignment, True, address_bytes=8)
+        return Pointer(frame, 0)
 
     def arithmetic(self, mnemonic: str, sources: Sequence[str], target: str) -> None:
         a = self.get(target) if len(sources) < 2 else self.get(sources[1])
@@ -92,6 +93,6 @@ class X86(Core):
         elif mnemonic == "jne":
             self.branch(not self.flags["zero"] if self.flags else None, target)
         elif mnemonic == "ret":
-            self.jump(Callers(self.LINK))
+            self.jump(self.callers(self.LINK))
         else:
             raise Unsafe("is not an instruction that is known to take constant time")

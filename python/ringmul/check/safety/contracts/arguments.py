@@ -18,6 +18,8 @@ class Part(NamedTuple):
 
 
 SECRET = None
+# As an argument, every length that a register holds; as the size of a buffer, that length.
+ANY_LENGTH = -1
 Argument = Buffer | Part | int | None  # an int is public
 
 

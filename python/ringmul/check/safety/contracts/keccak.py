@@ -1,6 +1,7 @@
 """src/sha3/ and src/base/"""
 
 from ringmul.check.safety.contracts.arguments import (
+    ANY_LENGTH,
     Contracts,
     reads,
     reads_bytes,
@@ -9,6 +10,7 @@ from ringmul.check.safety.contracts.arguments import (
 )
 
 STATE_BYTES, LARGEST_RATE = 200, 168
+LARGEST_STRIDE = 2 * LARGEST_RATE
 SCRATCH_BYTES = {"helium": 240}
 PIECES = [
     (offset, length)
@@ -19,7 +21,7 @@ PIECES = [
 
 def contracts(backend: str) -> Contracts:
     return {
-        "wipe": lambda: [(writes_bytes(length), length) for length in range(300)],
+        "wipe": lambda: (writes_bytes(ANY_LENGTH), ANY_LENGTH),
         "keccak_permute": lambda: (writes(STATE_BYTES + SCRATCH_BYTES.get(backend, 0), 8),),
         "keccak_absorb": lambda: [
             (writes(offset + length, 8), offset, reads_bytes(length), length)
@@ -36,6 +38,6 @@ def contracts(backend: str) -> Contracts:
         "keccak4_squeeze": lambda: [
             (reads(4 * STATE_BYTES), writes(3 * stride + length, 8), stride, length)
             for length in range(8, LARGEST_RATE + 1, 8)
-            for stride in (length, 2 * LARGEST_RATE)
+            for stride in range(length, LARGEST_STRIDE + 1, 8)
         ],
     }

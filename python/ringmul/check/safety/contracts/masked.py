@@ -1,6 +1,6 @@
 """src/mask/gadgets.h"""
 
-from ringmul.check.safety.contracts.arguments import Contracts, reads, writes
+from ringmul.check.safety.contracts.arguments import SECRET, Contracts, reads, writes
 
 SLICE, FRESH, SLICES, VALUES, STATE = 64, 32, 16 * 64, 512, 800
 SHARES = 0, 1
@@ -21,5 +21,5 @@ def contracts(backend: str) -> Contracts:
         "mask_slice": lambda: [(writes(SLICES, 4), share, reads(VALUES, 4)) for share in SHARES],
         "mask_unslice": lambda: [(reads(SLICES, 4), share, writes(VALUES, 4)) for share in SHARES],
         "mask_keccak_mix": lambda: [(writes(STATE, 4), share) for share in SHARES],
-        "mask_keccak_chi": lambda: (writes(STATE, 4), 1, 0),
+        "mask_keccak_chi": lambda: (writes(STATE, 4), SECRET, SECRET),
     }

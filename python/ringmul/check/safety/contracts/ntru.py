@@ -1,6 +1,7 @@
 """src/ring/ntru/"""
 
 from ringmul.check.safety.contracts.arguments import (
+    ANY_LENGTH,
     SECRET,
     Arguments,
     Contracts,
@@ -11,7 +12,8 @@ from ringmul.check.safety.contracts.arguments import (
 )
 
 BITS_OF_Q = {509: 11, 677: 11, 701: 13, 821: 12}
-KEY_BYTES = range(16, 272, 16)  # of the sorting kernels: every remainder of the longest run here
+# Of the sorting kernels. A step of sort.c compares at most half of the keys with the rest.
+KEY_BYTES, RUN_BYTES = range(16, 4 * max(BITS_OF_Q) // 2 + 16, 16), [16 << k for k in range(8)]
 BLOCK = writes(4 * 64, 4)  # of keys, in wide/sort.c
 FIRST_WAYS = {512: 4, 720: 5, 768: 3, 864: 2, 960: 5}  # by NEON's sizes in wide/plans.h
 
@@ -86,11 +88,9 @@ def contracts(backend: str) -> Contracts:
         "ntru_exchange_singles": lambda: [exchange(length, 4)[:3] for length in KEY_BYTES],
         "ntru_exchange_pairs": lambda: [exchange(length, 8)[:3] for length in KEY_BYTES],
         "ntru_exchange_runs": lambda: [
-            exchange(length, run) for length in KEY_BYTES for run in (16, 32, 64, 128, 2048)
+            exchange(length, run) for length in KEY_BYTES for run in RUN_BYTES
         ],
-        "ntru_bulk_copy": lambda: [
-            (writes_bytes(2 * n), reads_bytes(2 * n), 2 * n) for n in BITS_OF_Q
-        ],
+        "ntru_bulk_copy": lambda: (writes_bytes(ANY_LENGTH), reads_bytes(ANY_LENGTH), ANY_LENGTH),
         r"ntru_bulk(\d+)_mod3": lambda n: (writes(2 * n), reads_bytes(n - 1)),
         r"ntru_bulk(\d+)_pack_digits": lambda n: (writes_bytes((n - 1) // 5), reads(2 * n)),
         r"ntru_bulk(\d+)_unpack_digits": lambda n: (writes(2 * n), reads_bytes((n - 1) // 5)),
