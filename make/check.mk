@@ -1,11 +1,17 @@
-# The checker's long runs: every kernel set, and seeded mutations of them (docs/checker.md).
+# The proofs (docs/checker.md), and NIST's own files.
 
 MUTANTS ?= 1000
+VECTORS ?= ../shared/vectors
 
-.PHONY: check-kernels check-mutants
+.PHONY: check-kernels check-mutants vectors-test
 
 check-kernels: tools venv
-	RINGMUL_ALL_SETS=1 $(BIN)/pytest tests/check/test_proofs.py -k shipped_set
+	$(call apt_install,$(TEST_PACKAGES))
+	$(BIN)/ringmul check
 
 check-mutants: tools venv
 	PYTHONPATH=tests $(BIN)/python -m check.mutants $(MUTANTS) $(ONLY)
+
+vectors-test: tools venv
+	$(call apt_install,$(TEST_PACKAGES))
+	bash .ci/vectors $(BIN)/ringmul $(VECTORS)
