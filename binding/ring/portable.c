@@ -38,7 +38,7 @@ INLINE vector multiply_high(vector x, vector y) {
 
 INLINE vector reduce_once(vector x, vector m) {
     const uint32_t difference = x - m;
-    return difference + (m & ct_opaque(0U - (difference >> 31)));
+    return difference + (m & ct_sign_mask(difference));
 }
 
 /* No layer is narrower than one lane, so these two are never reached. */

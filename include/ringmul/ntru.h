@@ -5,13 +5,14 @@
  *   keypair           draws SAMPLE_BYTES, then 32 bytes.
  *   encaps            draws SAMPLE_BYTES once.
  *   decaps            never fails: a wrong ciphertext gives the scheme's rejection key.
- *   check_secret_key  is for imported keys. It checks the range of the secret in constant time.
+ *   check_secret_key  is for imported keys. It checks in constant time that the secret is in
+ *                     range and not wiped.
  *   expand_*_key      do once the work that needs only a key, for encaps_expanded and
  *                     decaps_expanded. expand_secret_key makes the check of check_secret_key. After
- *                     an error the expanded key is all zero, and such a key is refused. Its
- * contents depend on the build; wipe an expanded secret key after use. mul               computes r
- * = a b for RINGMUL_ALIGNED arrays of N values in [0, Q) that do not overlap, constant term first.
- * Both operands are secret. */
+ *                     an error the expanded key is all zero. Such a key is refused, as is one of
+ *                     another set or build. Wipe an expanded secret key after use.
+ *   mul               computes r = a b for RINGMUL_ALIGNED arrays of N values in [0, Q) that do
+ *                     not overlap, constant term first. Both operands are secret. */
 #ifndef RINGMUL_NTRU_H
 #define RINGMUL_NTRU_H
 

@@ -9,6 +9,7 @@
 #define fill_bytes __builtin_memset
 /* Keeps a large frame out of its caller's, so that consecutive steps share stack. */
 #define OWN_FRAME __attribute__((noinline))
+#define MAY_BE_UNUSED __attribute__((unused))
 /* Completes all stores so far. Between steps, it keeps a compiler from merging them until it runs
  * out of registers and spills secrets. */
 #define KEEP_IN_MEMORY() __asm__ volatile("" : : : "memory")
@@ -17,6 +18,7 @@
 #define copy_bytes memcpy
 #define fill_bytes memset
 #define OWN_FRAME
+#define MAY_BE_UNUSED
 #define KEEP_IN_MEMORY() ((void)0)
 #endif
 

@@ -3,10 +3,7 @@
  * A public function is a shell around an OWN_FRAME body, and never holds a secret itself:
  *
  *     int ringmul_example(uint8_t *out, const uint8_t *key) {
- *         stack_use stack = STACK_UNUSED;
- *         const int status = example(&stack, out, key);
- *         wipe_stack(&stack);
- *         return status;
+ *         RETURN_WIPED(example, out, key); // calls example(stack, out, key)
  *     }
  *
  * The body calls note_frame first, as does each function under it with an array or a sponge in
@@ -50,7 +47,7 @@ typedef struct {
 
 /* Notes the caller's frame, and `reach` bytes below it. It must not be the caller's last step,
  * which may run after that frame is gone. */
-OWN_FRAME __attribute__((unused)) static void note_frame_reaching(stack_use *stack, size_t reach) {
+OWN_FRAME MAY_BE_UNUSED static void note_frame_reaching(stack_use *stack, size_t reach) {
     const uintptr_t lowest = (uintptr_t)__builtin_frame_address(0) - reach;
     if (lowest < stack->lowest) {
         stack->lowest = lowest;
@@ -72,5 +69,17 @@ OWN_FRAME __attribute__((unused)) static void note_frame_reaching(stack_use *sta
 #endif
 
 #define note_frame(stack) note_frame_reaching(stack, STACK_REACH)
+
+/* The whole of a shell, for a body that returns a status and for one that returns nothing. */
+#define RETURN_WIPED(body, ...)                                                                    \
+    stack_use stack = STACK_UNUSED;                                                                \
+    const int status = body(&stack, __VA_ARGS__);                                                  \
+    wipe_stack(&stack);                                                                            \
+    return status
+
+#define RUN_WIPED(body, ...)                                                                       \
+    stack_use stack = STACK_UNUSED;                                                                \
+    body(&stack, __VA_ARGS__);                                                                     \
+    wipe_stack(&stack)
 
 #endif

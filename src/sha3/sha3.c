@@ -23,9 +23,8 @@ OWN_FRAME static void run_sponge(stack_use *stack, const hash_buffers *buffers, 
 
 static void hash(uint8_t *out, size_t out_length, const uint8_t *in, size_t in_length,
                  uint32_t rate, uint8_t suffix) {
-    stack_use stack = STACK_UNUSED;
-    run_sponge(&stack, &(hash_buffers){out, out_length, in, in_length}, rate, suffix);
-    wipe_stack(&stack);
+    const hash_buffers buffers = {out, out_length, in, in_length};
+    RUN_WIPED(run_sponge, &buffers, rate, suffix);
 }
 
 void ringmul_sha3_256(uint8_t out[32], const uint8_t *in, size_t in_length) {

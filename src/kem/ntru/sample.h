@@ -70,9 +70,10 @@ static void correlate_positively(ntru_poly *a) {
         sum += (uint32_t)digit_value(a->c[i]) * digit_value(a->c[i + 1]);
     }
     /* Negating a digit swaps its two bits. */
-    const uint32_t both_bits = ct_opaque(3 * (ct_opaque(sum) >> 15 & 1));
+    const uint32_t negative = ct_bit_mask(sum >> 15);
     UNROLLED for (size_t i = 0; i < STORED; i += 2) {
-        a->c[i] ^= (uint16_t)(((a->c[i] + 1U) >> 1) * both_bits);
+        const uint32_t digit = a->c[i];
+        a->c[i] = (uint16_t)ct_select(negative, (digit << 1 | digit >> 1) & 3, digit);
     }
 }
 

@@ -1,8 +1,11 @@
+#include "base/stack.h"
 #include "ring/mlkem/ring.h"
 
-void ringmul_mlkem_mul(uint16_t *r, const uint16_t *a, const uint16_t *b) {
+OWN_FRAME static void multiply(stack_use *stack, uint16_t *r, const uint16_t *a,
+                               const uint16_t *b) {
     mlkem_poly factors[2];
     int16_t *product = (int16_t *)r;
+    note_frame(stack);
     copy_bytes(&factors[0], a, sizeof factors[0]);
     copy_bytes(&factors[1], b, sizeof factors[1]);
     ringmul_mlkem_forward(factors[0].at);
@@ -12,5 +15,9 @@ void ringmul_mlkem_mul(uint16_t *r, const uint16_t *a, const uint16_t *b) {
     ringmul_mlkem_multiply_add256(product, factors[0].at, factors[1].at, 0);
     ringmul_mlkem_inverse(product);
     ringmul_mlkem_reduce(product);
-    ringmul_wipe(factors, sizeof factors);
+    wipe_local(factors, sizeof factors);
+}
+
+void ringmul_mlkem_mul(uint16_t *r, const uint16_t *a, const uint16_t *b) {
+    RUN_WIPED(multiply, r, a, b);
 }

@@ -91,7 +91,7 @@ static inline void divstep_start(uint32_t *planes, const ntru_poly *a, uint32_t 
 
 /* r = v / f(0), reversed. */
 static inline void divstep_finish(ntru_poly *r, const uint32_t *planes) {
-    const uint32_t negate = 0U - (planes[F_SIGN] & 1);
+    const uint32_t negate = ct_bit_mask(planes[F_SIGN]);
     FOR_EACH_LIMB(word, first) {
         const uint32_t *limb = planes + SECOND + divstep_limb(word, first);
         uint32_t nonzero = limb[F_NONZERO];
@@ -124,13 +124,9 @@ void DIVSTEP_KERNEL(mod3)(uint32_t *planes, uint32_t swap, uint32_t add, uint32_
 #define DIVSTEP(name, ...) ringmul_ntru_divstep_##name(__VA_ARGS__, DIVSTEP_PLANE)
 #endif
 
-static inline uint32_t divstep_low_bit_mask(uint32_t word) {
-    return ct_opaque(0U - (ct_opaque(word) & 1));
-}
-
 /* The mask for swapping, which needs delta > 0 and g(0) != 0. It also steps -delta. */
 static inline uint32_t divstep_decide(uint32_t *minus_delta, uint32_t add) {
-    const uint32_t swap = ct_opaque(add & (0U - (*minus_delta >> 31)));
+    const uint32_t swap = add & ct_sign_mask(*minus_delta);
     *minus_delta = (*minus_delta ^ swap) + ~swap;
     return swap;
 }
@@ -146,12 +142,12 @@ static inline void divstep_wrap(uint32_t *row) {
 static inline void divstep_all(uint32_t *planes, uint32_t p) {
     uint32_t minus_delta = 0U - 1;
     for (size_t step = 0; step < DIVSTEPS; step++) {
-        const uint32_t add = divstep_low_bit_mask(planes[G_NONZERO]);
+        const uint32_t add = ct_bit_mask(planes[G_NONZERO]);
         const uint32_t swap = divstep_decide(&minus_delta, add);
         if (p == 2) {
             DIVSTEP(mod2, planes, swap, add);
         } else {
-            const uint32_t negate = ~divstep_low_bit_mask(planes[F_SIGN] ^ planes[G_SIGN]);
+            const uint32_t negate = ~ct_bit_mask(planes[F_SIGN] ^ planes[G_SIGN]);
             DIVSTEP(mod3, planes, swap, add, negate);
             divstep_wrap(planes + G_SIGN);
         }

@@ -5,6 +5,7 @@
 #ifndef RINGMUL_RING_SABER_ONE_SHOT_H
 #define RINGMUL_RING_SABER_ONE_SHOT_H
 
+#include "base/stack.h"
 #include "ring/saber/codec.h"
 #include "ring/saber/ring.h"
 
@@ -45,11 +46,20 @@ static inline void saber_multiply(saber_poly *room, const uint16_t a[SABER_N],
     saber_finish(room->coefficients, &scratch->product);
 }
 
+/* The stack below a product's frame that may hold secrets. Helium's kernels spill nothing. */
+#if defined(RINGMUL_BACKEND_HELIUM) && !defined(RINGMUL_SABER_MUL_EXTERNAL)
+#define SABER_PRODUCT_REACH 0
+#else
+#define SABER_PRODUCT_REACH STACK_REACH
+#endif
+
 /* The body of the public products. */
-static inline void saber_multiply_and_wipe(uint16_t *r, const uint16_t *a, const int16_t *s) {
+OWN_FRAME MAY_BE_UNUSED static void saber_multiply_once(stack_use *stack, uint16_t *r,
+                                                        const uint16_t *a, const int16_t *s) {
     saber_scratch scratch;
+    note_frame_reaching(stack, SABER_PRODUCT_REACH);
     saber_multiply((saber_poly *)r, a, SABER_SECRET_OPERAND, (saber_secret){s, NULL}, &scratch);
-    ringmul_wipe(&scratch, sizeof scratch);
+    wipe_local(&scratch, sizeof scratch);
 }
 
 #endif

@@ -1,14 +1,12 @@
 /* Keccak-f[1600] on 64-bit lanes, as FIPS 202 states it. */
 #include "sha3/keccak.h"
 
-#include "base/memory.h"
+#include "base/stack.h"
 #include "sha3/round_constants.h"
 
 #ifdef RINGMUL_KECCAK_EXTERNAL
 #include <ringmul/accelerator.h>
 #endif
-
-enum { SPILLED_LANES = 64 };
 
 /* A macro, so that the count is a constant at every level of optimisation: a 32-bit CPU shifts
  * 64 bits by a variable count through a library call. */
@@ -56,11 +54,15 @@ OWN_FRAME static void all_rounds(uint64_t *state) {
     }
 }
 
+#ifdef WIPES_DEAD_STACK
+#define wipe_spills() ((void)0)
+#else
 /* Compilers spill most of a state in all_rounds. This frame takes the place of that one. */
 OWN_FRAME static void wipe_spills(void) {
-    uint64_t frame[SPILLED_LANES];
+    uint64_t frame[64];
     ringmul_wipe(frame, sizeof frame);
 }
+#endif
 
 #ifdef RINGMUL_KECCAK_EXTERNAL
 /* A lane at a time, as a small C library's memcpy moves bytes. */

@@ -63,8 +63,7 @@ static inline int32_t plain(uint32_t field, unsigned bits) {
 
 /* A compiler that knows a field to be one bit may choose between its two results by a branch. */
 static inline int32_t decompressed(uint32_t field, unsigned bits) {
-    return (int32_t)(((bits == 1 ? ct_opaque(field) : field) * MLKEM_Q + (1U << (bits - 1))) >>
-                     bits);
+    return (int32_t)(((bits == 1 ? ct_bit(field) : field) * MLKEM_Q + (1U << (bits - 1))) >> bits);
 }
 
 /* The ones in the lower half of a field, less those in the upper half. */

@@ -10,7 +10,7 @@ void ringmul_ntru_exchange_runs(int32_t *low, int32_t *high, size_t bytes, size_
         /* b < a is the sign of b - a where their signs agree, and that of b elsewhere. */
         const uint32_t difference = b - a;
         const uint32_t less = difference ^ ((a ^ b) & (difference ^ b));
-        const uint32_t change = (a ^ b) & ct_opaque(0U - (ct_opaque(less) >> 31));
+        const uint32_t change = (a ^ b) & ct_sign_mask(less);
         low[i] = (int32_t)(a ^ change);
         high[i] = (int32_t)(b ^ change);
     }

@@ -3,6 +3,8 @@
  * length. Arithmetic is modulo 2^16; interpolation divides by 8, which leaves 13 bits. */
 #include "ring/saber/toom.h"
 
+#include "base/stack.h"
+
 enum { WAYS = 4, PRODUCT_TERMS = 2 * WAYS - 1 };
 
 /* Inverses modulo 2^16. */
@@ -149,8 +151,8 @@ static inline void multiply_leaves(uint16_t *out, const uint16_t *a, const uint1
             out[leaf + k] = product[k];
         }
     }
-    ringmul_wipe(wrapped, sizeof wrapped);
-    ringmul_wipe(product, sizeof product);
+    wipe_local(wrapped, sizeof wrapped);
+    wipe_local(product, sizeof product);
 }
 
 void ringmul_toom_multiply(uint16_t a[TOOM_IMAGE_N], const uint16_t b[TOOM_IMAGE_N]) {

@@ -25,6 +25,19 @@ static inline uint32_t PREFIX_high(uint32_t a, uint32_t b, int32_t bias) {
 #endif
 }"""
 
+# As in the library's base/constant_time.h.
+OPAQUE = """\
+/* Hides a value from the optimiser, which would otherwise turn a mask into a branch. */
+static inline uint32_t PREFIX_opaque(uint32_t value) {
+#ifdef __GNUC__
+    __asm__("" : "+r"(value));
+    return value;
+#else
+    volatile uint32_t hidden = value;
+    return hidden;
+#endif
+}"""
+
 
 def _element(pointer: Pointer) -> str:
     return f"{pointer.name}[{pointer.offset}]"
@@ -72,13 +85,26 @@ class _Words(CLanes):
         return self._is(f"{a} >> {bits}")
 
     def mask(self, a: Value, bits: int) -> Value:
+        if bits == 1:
+            return self._narrowed(a, "{} & 1U")
         return self._is(f"{a} & {(1 << bits) - 1:#x}U")
 
     def sign_extend(self, a: Value, bits: int) -> Value:
+        if bits == 1:
+            return self._sign_mask(self._is(f"{a} << 31"))
         return self._is(f"(uint32_t)((int32_t)({a} << {32 - bits}) >> {32 - bits})")
 
     def lift(self, a: Value, modulus: int) -> Value:
-        return self._is(f"{a} + ({modulus}U & (uint32_t)((int32_t){a} >> 31))")
+        return self._is(f"{a} + ({modulus}U & {self._sign_mask(a)})")
+
+    def _sign_mask(self, a: Value) -> Value:
+        return self._narrowed(a, "(uint32_t)((int32_t){} >> 31)")
+
+    def _narrowed(self, a: Value, expression: str) -> Value:
+        """An expression with only two results. The compiler sees neither its operand nor them."""
+        self.file.need(OPAQUE)
+        opaque = self.file.symbol("opaque")
+        return self._is(f"{opaque}({expression.format(f'{opaque}({a})')})")
 
     def _high(self, a: object, b: object, bias: int) -> str:
         self.file.need(HIGH)
