@@ -1,13 +1,29 @@
 """Expanded keys give the answers of the plain ones, in every build."""
 
+import functools
 from dataclasses import replace
 
 from ringmul.lab import expanded, kem
+from ringmul.lab.build import Variant
 from ringmul.lab.program import program
 from ringmul.lab.schemes import MLKEM_SETS, SCHEMES
 from ringmul.lab.sources import ROOT
 from ringmul.lab.tools import run
-from support.builds import EVERY, HOST, each_scheme_on, first_scheme_on, known_records
+from support.builds import (
+    A72,
+    BACKEND_OF,
+    DEFAULTS,
+    EVERY,
+    EXPECTED,
+    HOST,
+    M55,
+    PORTABLE,
+    each_scheme_on,
+    first_scheme_on,
+    known_records,
+    on,
+    schemes_of,
+)
 from support.kem_models import flip, rejection_key
 
 ERROR_RNG, ERROR_SECRET_KEY, ERROR_PUBLIC_KEY = -1, -2, -3
@@ -57,15 +73,13 @@ def test_answers_and_rejection(variant, scheme):
 @each_scheme_on([HOST])
 def test_every_refusal_zeroes_the_outputs(variant, scheme):
     record = known_records(scheme)[0]
-    public, secret = keys_of(variant, scheme, record)
+    public, _ = keys_of(variant, scheme, record)
     generator = kem.generators(scheme, record.seed)[1]
     cases = [
         (expanded.encaps(scheme, public, None), ERROR_RNG),
         (expanded.encaps(scheme, public, replace(generator, failing_draw=0)), ERROR_RNG),
-        (expanded.encaps(scheme, bytes(len(public)), generator), ERROR_PUBLIC_KEY),
-        (expanded.decaps(scheme, record.ct, bytes(len(secret))), ERROR_SECRET_KEY),
     ]
-    malformed = [b"\xff\xff\x0f" + record.sk[3:]]
+    malformed = [b"\xff\xff\x0f" + record.sk[3:], bytes(len(record.sk)), b"\xff" * len(record.sk)]
     if scheme.family != "ntru":  # its key embeds no hash
         malformed.append(flip(record.sk, len(record.sk) - 33))
     cases += [(expanded.expand(scheme, "secret", sk), ERROR_SECRET_KEY) for sk in malformed]
@@ -74,3 +88,48 @@ def test_every_refusal_zeroes_the_outputs(variant, scheme):
             (expanded.expand(scheme, "public", b"\xff" * len(record.pk)), ERROR_PUBLIC_KEY)
         )
     assert refusals(variant, [call for call, _ in cases]) == [(status, True) for _, status in cases]
+
+
+def assert_refused(variant, scheme, keys):
+    """Each key is cut or padded to the size of either type, as a buffer in flash would be."""
+    record = known_records(scheme)[0]
+    generator = kem.generators(scheme, record.seed)[1]
+
+    def fitted(key, kind):
+        size = expanded.key_bytes()[scheme.name, kind]
+        return key[:size].ljust(size, b"\xff")
+
+    calls = [expanded.encaps(scheme, fitted(key, "public"), generator) for key, _ in keys]
+    calls += [expanded.decaps(scheme, record.ct, fitted(key, "secret")) for _, key in keys]
+    expected = [(ERROR_PUBLIC_KEY, True)] * len(keys) + [(ERROR_SECRET_KEY, True)] * len(keys)
+    assert refusals(variant, calls) == expected
+
+
+@functools.cache
+def first_keys(variant, scheme):
+    return keys_of(variant, scheme, known_records(scheme)[0])
+
+
+@each_scheme_on([HOST, M55])
+def test_a_key_that_is_blank_erased_or_of_another_set_is_refused(variant, scheme):
+    others = [first_keys(variant, other) for other in SCHEMES.values() if other != scheme]
+    swapped = first_keys(variant, scheme)[::-1]
+    assert_refused(variant, scheme, [(bytes(50000),) * 2, (b"\xff",) * 2, swapped, *others])
+
+
+@first_scheme_on([PORTABLE])
+def test_a_key_from_another_back_end_is_refused(variant, scheme):
+    builds = [one for one in DEFAULTS if BACKEND_OF[one.cpu] != "portable"]
+    assert_refused(variant, scheme, [first_keys(one, scheme) for one in builds])
+    assert_refused(M55, scheme, [first_keys(one, scheme) for one in (A72, PORTABLE)])
+
+
+@on([one for one in EVERY if one.family and (one.multiplier or one.ntru_multiplier)])
+def test_a_key_from_another_multiplier_is_refused(variant):
+    default = Variant(variant.cpu, variant.backend)
+    scheme = schemes_of(variant)[0]
+    option = "multiplier" if variant.multiplier else "ntru_multiplier"
+    if getattr(variant, option) == EXPECTED[default][option]:  # only the strategy differs
+        assert first_keys(variant, scheme) == first_keys(default, scheme)
+    else:
+        assert_refused(variant, scheme, [first_keys(default, scheme)])

@@ -1,9 +1,12 @@
-"""What a call leaves on the stack."""
+"""What a call leaves on the stack and in the registers."""
 
 import hashlib
 from dataclasses import replace
 
+import pytest
+
 from ringmul.lab import kem
+from ringmul.lab.build import Variant
 from ringmul.lab.products import to_bytes
 from ringmul.lab.program import program
 from ringmul.lab.protocol import Call
@@ -14,17 +17,17 @@ from support.builds import (
     EVERY,
     HOST,
     M55,
+    PORTABLE,
     each_scheme_on,
     known_records,
     on,
     planted,
-    schemes_of,
 )
 from support.kem_models import flip, rejection_key, secret_length, sha3
-from support.secret_pairs import calls_with_all_secrets, expanded_calls_with_secrets
+from support.leftovers import leftovers
+from support.secret_pairs import calls_with_all_secrets, hashes_of_secrets
 
-# Spilled registers may differ between two secrets. A polynomial, at 512 bytes, may not.
-SPILLED_BYTES = {"host": 448, "cortex-m": 160}
+M4, RV32 = Variant("cortex-m4"), Variant("rv32imac", family="saber")
 
 
 def secrets_of(scheme, record):
@@ -72,68 +75,44 @@ def secret_calls(scheme, record):
     ]
 
 
-@each_scheme_on(EVERY)
+@each_scheme_on([HOST, PORTABLE])
 def test_no_secret_stays_on_the_stack(variant, scheme):
+    """Each call is the first of its process, so the dynamic linker runs inside it, and saves the
+    registers on the stack."""
     record = known_records(scheme)[0]
     calls, secrets = secret_calls(scheme, record), secrets_of(scheme, record)
-    calls += expanded_calls_with_secrets(variant, scheme, 0)
-    results = zip(calls, program(variant).run(calls, stack=True), strict=True)
+    results = [(call, *program(variant).run([call], stack=True)) for call in calls]
     left = [(call.function, found_in(result.stack, secrets)) for call, result in results]
     assert [pair for pair in left if pair[1]] == []
 
 
-def leaking_functions(driver, first_calls, second_calls):
-    """Compare the stacks that two runs leave. One process makes both, so addresses agree."""
-    results = driver.run(first_calls + second_calls, stack=True)
-    limit = SPILLED_BYTES[driver.library.cpu.platform]
-    counts = [
-        (call.function, sum(a != b for a, b in zip(first.stack, second.stack, strict=True)))
-        for call, first, second in zip(
-            first_calls, results[: len(first_calls)], results[len(first_calls) :], strict=True
-        )
-    ]
-    return {function: count for function, count in counts if count > limit}
-
-
 @each_scheme_on(EVERY)
-def test_the_stack_left_hardly_depends_on_secrets(variant, scheme):
+def test_nothing_that_is_left_depends_on_a_secret(variant, scheme):
     """This also sees a secret in a form that only the back end knows, such as its transform."""
-    calls = (calls_with_all_secrets(variant, scheme, which) for which in (0, 1))
-    assert leaking_functions(program(variant), *calls) == {}
+    calls = calls_with_all_secrets(variant, scheme) + hashes_of_secrets(0) + hashes_of_secrets(1)
+    for record in known_records(scheme)[:2]:
+        calls += secret_calls(scheme, record)[-2:]  # a draw fails
+    assert leftovers(program(variant), calls) == set()
 
 
 @on([HOST, M55])
 def test_a_planted_secret_is_found(variant):
     scheme, name = SABER_SETS[0], "fault_leave_on_stack"
-    records = known_records(scheme)[:2]
-    (result,) = planted(variant).run([Call(name, (records[0].ss, 32))], stack=True)
-    assert found_in(result.stack, secrets_of(scheme, records[0])) == ["shared secret"]
+    record = known_records(scheme)[0]
+    (result,) = planted(variant).run([Call(name, (record.ss, 32))], stack=True)
+    assert found_in(result.stack, secrets_of(scheme, record)) == ["shared secret"]
     assert 1000 <= len(result.stack) <= 1200
-    polynomials = [[Call(name, (record.pk, 512))] for record in records]
-    assert name in leaking_functions(planted(variant), *polynomials)
 
 
-def leaking_vectors(driver, first_calls, second_calls):
-    results = driver.run(first_calls + second_calls, stack=True)
-    pairs = zip(first_calls, results, results[len(first_calls) :], strict=False)
-    return [call.function for call, first, second in pairs if first.vectors != second.vectors]
-
-
-@on(EVERY)
-def test_vector_registers_keep_nothing_of_a_secret(variant):
-    calls = [
-        [
-            call
-            for scheme in schemes_of(variant)
-            for call in calls_with_all_secrets(variant, scheme, which)
-        ]
-        for which in (0, 1)
-    ]
-    assert leaking_vectors(program(variant), *calls) == []
-
-
-@on([HOST, A72, M55])
-def test_a_secret_planted_in_a_vector_is_found(variant):
-    name = "fault_leave_in_vector"
-    calls = [[Call(name, (bytes([secret] * 16),))] for secret in (1, 2)]
-    assert leaking_vectors(planted(variant), *calls) == [name]
+@pytest.mark.parametrize(
+    ("variant", "function", "place"),
+    [
+        *((variant, "fault_leave_a_bit", "stack") for variant in (HOST, M4, RV32)),
+        *((variant, "fault_leave_in_vector", "registers") for variant in (HOST, A72, M55)),
+        *((variant, "fault_leave_in_core_register", "registers") for variant in (M4, RV32)),
+    ],
+    ids=str,
+)
+def test_a_planted_leftover_is_found(variant, function, place):
+    calls = [Call(function, (bytes([secret] * 16),)) for secret in (1, 2)]
+    assert (function, place) in leftovers(planted(variant), calls)

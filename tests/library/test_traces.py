@@ -15,7 +15,7 @@ from support.traces import differences
 def test_traces_do_not_depend_on_secrets(variant):
     calls = [Call("ringmul_backend")]  # the first call on AArch64 asks what the CPU has
     for scheme in schemes_of(variant):
-        calls += [call for k in (0, 1) for call in calls_with_all_secrets(variant, scheme, k)]
+        calls += calls_with_all_secrets(variant, scheme)
     if variant.family in ("", "saber"):
         calls += [product(function, [0] * SABER_N, [0] * SABER_N) for function in (MUL, MUL_WIDE)]
     assert differences(program(variant), calls) == set()

@@ -99,6 +99,9 @@ def secret_keys(scheme):
             yield sk[:index] + bytes([byte]) + sk[index + 1 :], byte < limit
     for bit in range(8):
         yield flip(sk, -33, bit), bit not in unused_bits(scheme)
+    ends = 0, ternary_bytes, 2 * ternary_bytes, len(sk) - 32
+    for start, end in itertools.pairwise(ends):  # one polynomial is wiped
+        yield sk[:start] + bytes(end - start) + sk[end:], False
 
 
 @on(with_family("ntru"))

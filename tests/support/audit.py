@@ -11,10 +11,15 @@ from ringmul.lab.tools import run
 MAY_BE_UNDEFINED = re.compile(
     r"mem(cpy|move|set|cmp)|__aeabi_mem\w+|getauxval|__(mem\w+_chk|stack_chk_\w+)|_GLOBAL_\w+"
 )
-DIVISION = re.compile(r"\t(?:[suivf]?div\w*)\s")
+DIVISION = re.compile(r"\t(?:[suivf]?div\w*|remu?)\s|<__\w*(?:div|mod)\w*>:")
 # test_long_multiplies.py shows that only the matrix reaches this function.
 PUBLIC_TRANSFORM = re.compile(r"<ringmul_ntt32_full_forward_public>:\n(.+\n)+")
 LONG_MULTIPLY = re.compile(r"\t[su]m(?:ull|lal)")
+
+
+def divisions(cpu, path):
+    """The instructions that divide, and the helpers of the compiler that do."""
+    return DIVISION.findall(run(f"{cpu.tool_prefix}objdump", "-d", *cpu.objdump_flags, path))
 
 
 def broken_rules(library, path):

@@ -27,8 +27,6 @@ A72, PORTABLE = Variant("cortex-a72"), Variant("host", backend="portable")
 # It differs from the Cortex-A72's run in Keccak alone.
 SHA3 = Variant("aarch64-sha3")
 DEFAULTS = [Variant(cpu) for cpu in CPUS if cpu != SHA3.cpu and CPUS[cpu].tuned]
-# They take the portable code.
-SMALL_CORES = [Variant(cpu) for cpu in CPUS if not CPUS[cpu].tuned]
 # With these flags, the host's build needs no portable copy to fall back on.
 NO_FALLBACK = AVX2_FLAGS if host_backend() == "avx2" else ()
 WITHOUT_FPU = Variant("cortex-m4", flags=("-mfloat-abi=soft",))

@@ -34,6 +34,27 @@ void fault_branch_on_secret(const uint8_t *secret) {
     }
 }
 
+/* It has no branch in C, but clang makes one on Thumb-1. */
+uint32_t fault_select_in_sight(int32_t secret, uint32_t modulus) {
+    return (uint32_t)secret + (modulus & (uint32_t)(secret >> 31));
+}
+
+/* Leaves one bit of the secret, in a single byte of its frame. */
+void fault_leave_a_bit(const uint8_t *secret) {
+    volatile uint8_t verdict = secret[0] & 1;
+    (void)verdict;
+}
+
+#if defined(__arm__) || defined(__riscv)
+void fault_leave_in_core_register(const uint8_t *secret) {
+#ifdef __arm__
+    __asm__ volatile("mov r12, %0" : : "r"(secret[0]) : "r12");
+#else
+    __asm__ volatile("mv t2, %0" : : "r"(secret[0]) : "t2");
+#endif
+}
+#endif
+
 /* secret[0] is below 16. */
 int fault_index_by_secret(const uint8_t *secret) {
     return secret[secret[0]];

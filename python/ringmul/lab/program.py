@@ -140,7 +140,10 @@ def function_table(names: Sequence[str]) -> str:
     return f"{declarations}void (*const driver_functions[])(void) = {{{', '.join(names)}}};\n"
 
 
-def link(library: Library, extra_sources: Sequence[Path], target: Path) -> None:
+def link(
+    library: Library, extra_sources: Sequence[Path], target: Path, names: Sequence[str] = ()
+) -> None:
+    """The driver can call the named functions, or without names all that are exported."""
     platform = PLATFORMS / library.cpu.platform
     sources = [PLATFORMS / "driver.c", *sorted(platform.glob("*.[cS]"))]
     if library.cpu.bare_metal:
@@ -154,8 +157,9 @@ def link(library: Library, extra_sources: Sequence[Path], target: Path) -> None:
         objects = [folder / f"extra{index}.o" for index in range(len(extra_sources))]
         for source, path in zip(extra_sources, objects, strict=True):
             compile_with("-c", source, "-o", path)
-        callable_code = elf.combine(library, *objects, "-Wl,--whole-archive", library.archive)
-        names = sorted(elf.functions(callable_code))
+        if not names:
+            callable_code = elf.combine(library, *objects, "-Wl,--whole-archive", library.archive)
+            names = sorted(elf.functions(callable_code))
         table = folder / "table.c"
         table.write_text(function_table(names))
         compile_with(*flags, "-o", folder / "driver", *sources, table, *objects, library.archive)
