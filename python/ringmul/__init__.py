@@ -12,7 +12,14 @@ True
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ringmul.errors import InputError, InvalidCiphertextError, InvalidKeyError, UnknownSchemeError
+from ringmul.errors import (
+    InputError,
+    InputWarning,
+    InvalidCiphertextError,
+    InvalidKeyError,
+    PasswordError,
+    UnknownSchemeError,
+)
 
 if TYPE_CHECKING:
     from ringmul._native import backend
@@ -25,8 +32,10 @@ if TYPE_CHECKING:
 __all__ = [
     "SCHEMES",
     "InputError",
+    "InputWarning",
     "InvalidCiphertextError",
     "InvalidKeyError",
+    "PasswordError",
     "PrivateKey",
     "PublicKey",
     "Ring",

@@ -13,6 +13,10 @@ class InvalidKeyError(InputError):
     """A key is malformed, of the wrong kind, or lacks the form that was asked for."""
 
 
+class PasswordError(InvalidKeyError):
+    """A key is encrypted, and its password is missing or wrong."""
+
+
 class InvalidCiphertextError(InputError):
     """A ciphertext has the wrong length. Wrong content is no error: it gives another secret."""
 

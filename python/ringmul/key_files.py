@@ -1,16 +1,22 @@
 """Recognises a key file by its content, and checks the key in it."""
 
+import contextlib
 import hmac
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from ringmul.errors import InvalidKeyError
-from ringmul.formats import container, der, pem, pkcs8, text
+from ringmul.errors import InputWarning, InvalidKeyError
+from ringmul.formats import container, der, hex_text, pem, pkcs8, text
 from ringmul.formats.stored import LARGEST_FILE, TOO_LARGE, Kind, StoredKey
 from ringmul.keys import Bytes, Encoding, PrivateKey, PublicKey, as_bytes
 from ringmul.schemes import SCHEMES, Scheme, find_scheme
 
-_KEY_LABELS = ("PRIVATE KEY", "PUBLIC KEY")
+Password = Bytes | str | None
+FileEncoding = Encoding | Literal["base64"]
+
+_LOCKED = "ENCRYPTED PRIVATE KEY"
+_KEY_LABELS = ("PRIVATE KEY", "PUBLIC KEY", _LOCKED)
 _PARTS = ("seed", "private", "public")
 
 
@@ -19,83 +25,166 @@ class KeyFile:
     """A checked key, and how it was stored."""
 
     key: PrivateKey | PublicKey
-    encoding: Encoding | Literal["base64"]
+    encoding: FileEncoding
     container: str | None
     form: str | None  # of an ML-KEM private key
+    is_bare: bool  # false if the file also has a certificate, encryption or another PEM block
+
+    @property
+    def public_key(self) -> PublicKey:
+        return self.key.public_key() if isinstance(self.key, PrivateKey) else self.key
+
+    def only_private(self) -> PrivateKey:
+        if not isinstance(self.key, PrivateKey):
+            raise InvalidKeyError("this is a public key, but a private key is needed")
+        return self.key
+
+    def only_public(self) -> PublicKey:
+        if not isinstance(self.key, PublicKey):
+            raise InvalidKeyError(
+                "this is a private key, but a public key is needed; "
+                "`ringmul convert --pub` writes it"
+            )
+        return self.key
 
 
-def load_key(data: Bytes | str, scheme: str | Scheme | None = None) -> PrivateKey | PublicKey:
-    """Read a key file's content: PEM or DER, or raw or hex bytes of the given scheme."""
-    return read_key_file(data, scheme).key
+def load_key(
+    data: Bytes | str, scheme: str | Scheme | None = None, *, password: Password = None
+) -> PrivateKey | PublicKey:
+    """Read a key file's content: PEM or DER, or raw or hex bytes of the given scheme.
+
+    An X.509 certificate gives its public key. The certificate is not validated."""
+    return read_key_file(data, scheme, password=password).key
 
 
-def load_private_key(data: Bytes | str, scheme: str | Scheme | None = None) -> PrivateKey:
+def load_private_key(
+    data: Bytes | str, scheme: str | Scheme | None = None, *, password: Password = None
+) -> PrivateKey:
     """As `load_key`, but a public key is an error."""
-    key = read_key_file(data, scheme, "private").key
-    if not isinstance(key, PrivateKey):
-        raise InvalidKeyError("this is a public key, but a private key is needed")
-    return key
+    return read_key_file(data, scheme, "private", password).only_private()
 
 
 def load_public_key(data: Bytes | str, scheme: str | Scheme | None = None) -> PublicKey:
     """As `load_key`, but a private key is an error."""
-    key = read_key_file(data, scheme, "public").key
-    if not isinstance(key, PublicKey):
-        raise InvalidKeyError(
-            "this is a private key, but a public key is needed; `ringmul convert --pub` writes it"
-        )
-    return key
+    return read_key_file(data, scheme, "public").only_public()
 
 
 def read_key_file(
-    data: Bytes | str, scheme: str | Scheme | None = None, preferred: Kind = "private"
+    data: Bytes | str,
+    scheme: str | Scheme | None = None,
+    wanted: Kind | None = None,
+    password: Password = None,
 ) -> KeyFile:
-    """`preferred` chooses within a PEM file that holds both kinds of key."""
+    """`wanted` chooses within a PEM file that holds a pair. By default that is the private key."""
     named = None if scheme is None else find_scheme(scheme)
     data = data.encode(errors="replace") if isinstance(data, str) else as_bytes(data, "a key file")
     if len(data) > LARGEST_FILE:
         raise InvalidKeyError(TOO_LARGE)
-    encoding, content = _unwrap(data, preferred)
-    if encoding in ("pem", "base64") or der.is_one_sequence(content):
-        stored = container.decode(content) or pkcs8.decode(content)
-        encoding = "der" if encoding == "raw" else encoding
-    else:
-        stored = _raw_key(content, named)
-    found = find_scheme(stored.scheme)
-    if named and found != named:
-        raise InvalidKeyError(f"the file holds a key for {found}, not {named}")
-    form = stored.form if found.seed_bytes else None
-    return KeyFile(_checked(stored, found), encoding, stored.container, form)
+    if isinstance(password, str):
+        password = password.encode(errors="surrogateescape")
+    elif password is not None:
+        password = as_bytes(password, "a password")
+    return _Reader(named, wanted, password).read(data)
 
 
-def _unwrap(data: bytes, preferred: Kind) -> tuple[Encoding | Literal["base64"], bytes]:
-    written = text.decode(data)
-    if not data or written.isspace():
-        raise InvalidKeyError("the file is empty")
-    if blocks := pem.decode(written):
-        return "pem", _choose_block(blocks, preferred)
-    if (content := text.from_hex(written)) is not None:
-        return "hex", content
-    if not text.is_plain(written):
-        return "raw", data
-    if (content := pem.from_base64(written)) and der.is_one_sequence(content):
-        return "base64", content
-    raise InvalidKeyError("the file is text, but holds neither PEM nor whole bytes in hex")
+@dataclass(frozen=True)
+class _Reader:
+    scheme: Scheme | None
+    wanted: Kind | None
+    password: bytes | None
 
+    def read(self, data: bytes) -> KeyFile:
+        if der.is_one_sequence(data):
+            return self._structured(data, "der")
+        written = text.decode(data)
+        if blocks := pem.decode(written):
+            return self._of_blocks(list(dict.fromkeys(blocks)))
+        digits, base64 = hex_text.decode(written), pem.from_base64(written)
+        if base64 and der.is_one_sequence(base64):
+            return self._structured(base64, "base64")
+        if self._has_raw_length(data) and not (digits and self._may_be_a_key(digits)):
+            if digits or text.is_plain(written):
+                doubt = f"it looks like text, but is read as a raw key of {len(data)} bytes"
+                warnings.warn(doubt, InputWarning, stacklevel=4)
+            return self._raw(data, "raw")
+        if digits:
+            return self._of_hex(digits, written)
+        if not data or written.isspace():
+            raise InvalidKeyError("the file is empty")
+        if text.is_plain(written):
+            raise InvalidKeyError("the file is text, but holds neither PEM nor whole bytes in hex")
+        return self._raw(data, "raw")
 
-def _choose_block(blocks: list[pem.Block], preferred: Kind) -> bytes:
-    keys = [one for one in blocks if one.label.removeprefix("RINGMUL ") in _KEY_LABELS]
-    if not keys:
-        if any(block.is_encrypted for block in blocks):
-            raise InvalidKeyError(pkcs8.ENCRYPTED)
-        raise InvalidKeyError(f"the file holds a PEM {blocks[0].label}, which is no KEM key")
-    fitting = {block for block in keys if preferred.upper() in block.label} or set(keys)
-    if len(fitting) > 1:
-        raise InvalidKeyError(f"the file holds {len(fitting)} keys; keep only the one to use")
-    block = fitting.pop()
-    if block.is_encrypted:
-        raise InvalidKeyError(pkcs8.ENCRYPTED)
-    return block.content()
+    def _has_raw_length(self, content: bytes) -> bool:
+        return self.scheme is not None and len(content) in _raw_lengths(self.scheme)
+
+    def _may_be_a_key(self, content: bytes) -> bool:
+        return self._has_raw_length(content) or der.is_one_sequence(content)
+
+    def _of_hex(self, digits: bytes, written: str) -> KeyFile:
+        """Groups as wide as words pass only if the key's own checks rule the other order out."""
+        swapped = hex_text.as_words(written)
+        if swapped and self._is_key(swapped):
+            raise InvalidKeyError(hex_text.ambiguity(written))
+        return (self._structured if der.is_one_sequence(digits) else self._raw)(digits, "hex")
+
+    def _is_key(self, content: bytes) -> bool:
+        with contextlib.suppress(InvalidKeyError):
+            return der.is_one_sequence(content) or bool(self._raw(content, "hex"))
+        return False
+
+    def _of_blocks(self, blocks: list[pem.Block]) -> KeyFile:
+        keys = [one for one in blocks if one.label.removeprefix("RINGMUL ") in _KEY_LABELS]
+        certificates = [one for one in blocks if one.label == "CERTIFICATE"]
+        if not keys and not certificates:
+            raise InvalidKeyError(f"the file holds a PEM {blocks[0].label}, which is no KEM key")
+        public = [one for one in keys if "PUBLIC" in one.label]
+        has_substitute = public or (certificates and self.wanted == "public")
+        if has_substitute and self.password is None and self.wanted != "private":
+            keys = [one for one in keys if one.label != _LOCKED]
+        if self.wanted != "public" and (count := len(keys) - len(public)) > 1:
+            raise InvalidKeyError(f"the file holds {count} keys; keep only the one to use")
+        found = [self._structured(one.content(), "pem") for one in keys]
+        found += self._certified(certificates, required=not keys)
+        if len({one.public_key for one in found}) > 1:
+            raise InvalidKeyError("the file holds keys of different pairs; keep the one to use")
+        best = PublicKey if self.wanted == "public" else PrivateKey
+        result = next((one for one in found if isinstance(one.key, best)), found[0])
+        is_bare = len(keys) == len(blocks) and all(one.is_bare for one in found)
+        return replace(result, is_bare=is_bare)
+
+    def _certified(self, certificates: list[pem.Block], required: bool) -> list[KeyFile]:
+        """A chain also holds the certificates of its issuers, whose keys are for signatures."""
+        stored, errors = [], []
+        for block in certificates:
+            try:
+                stored.append(pkcs8.decode(block.content()))
+            except InvalidKeyError as error:
+                errors.append(error)
+        if required and not stored:
+            raise errors[0]
+        return [self._checked(one, "pem") for one in stored]
+
+    def _structured(self, content: bytes, encoding: FileEncoding) -> KeyFile:
+        if not pkcs8.is_encrypted(content):
+            return self._checked(container.decode(content) or pkcs8.decode(content), encoding)
+        if self.wanted == "public" and self.password is None:
+            raise InvalidKeyError("this is an encrypted private key, but a public key is needed")
+        from ringmul.formats.encryption import decrypt  # only this needs cryptography
+
+        stored = pkcs8.decode(decrypt(content, self.password))
+        return self._checked(replace(stored, container=pkcs8.ENCRYPTED), encoding)
+
+    def _raw(self, content: bytes, encoding: FileEncoding) -> KeyFile:
+        return self._checked(_raw_key(content, self.scheme), encoding)
+
+    def _checked(self, stored: StoredKey, encoding: FileEncoding) -> KeyFile:
+        scheme = find_scheme(stored.scheme)
+        if self.scheme and scheme != self.scheme:
+            raise InvalidKeyError(f"the file holds a key for {scheme}, not {self.scheme}")
+        form = stored.form if scheme.seed_bytes else None
+        is_bare = stored.container not in (pkcs8.ENCRYPTED, pkcs8.CERTIFICATE)
+        return KeyFile(_key_in(stored, scheme), encoding, stored.container, form, is_bare)
 
 
 def _raw_lengths(scheme: Scheme) -> dict[int, str]:
@@ -122,7 +211,7 @@ def _raw_key(content: bytes, scheme: Scheme | None) -> StoredKey:
     raise InvalidKeyError(f"the key has {length} bytes; for {scheme} it needs one of {wanted}")
 
 
-def _checked(stored: StoredKey, scheme: Scheme) -> PrivateKey | PublicKey:
+def _key_in(stored: StoredKey, scheme: Scheme) -> PrivateKey | PublicKey:
     if stored.seed is not None:
         key = PrivateKey.from_seed_bytes(scheme, stored.seed)
         if stored.private is not None and not hmac.compare_digest(

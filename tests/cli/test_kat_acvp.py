@@ -3,12 +3,14 @@
 import codecs
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from ringmul.cli import main
 from support.acvp_sample import acvp_document
+from support.commands import refusal, run, succeed
 
 
 @pytest.fixture
@@ -62,6 +64,62 @@ def test_a_wrong_answer_is_named(kat, document, group, field, value, message):
     assert result.exit_code == 1
     assert message in result.stdout
     assert "6 of 7 cases" in result.stdout
+
+
+def split(document):
+    """Into a prompt and its expected results."""
+    answered = [("ek", "dk"), ("c", "k"), ("k",), ("k",), *[("testPassed",)] * 3]
+    groups = []
+    for group, fields in zip(document["testGroups"], answered, strict=True):
+        (test,) = group["tests"]
+        answer = {field: test.pop(field) for field in fields}
+        answer = {key: v.upper() if isinstance(v, str) else v for key, v in answer.items()}
+        groups.append({"tgId": group["tgId"], "tests": [{"tcId": test["tcId"], **answer}]})
+    document["vsId"] = 42
+    return document, {"vsId": 42, "algorithm": "ML-KEM", "testGroups": groups}
+
+
+@pytest.fixture
+def results(document, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    prompt, results = split(document)
+    Path("set.prompt.json").write_text(json.dumps(prompt))
+    return results
+
+
+def test_a_prompt_alone_is_answered(results):
+    result = run("kat set.prompt.json")
+    assert (result.exit_code, json.loads(result.stdout)) == (0, results)
+    assert "none is compared" in result.stderr
+    run("kat set.prompt.json --out response.json")
+    assert b"7 of 7" in succeed("kat set.prompt.json --answers response.json")
+    assert "give their prompt" in refusal("kat response.json")
+    assert "both an input" in refusal("kat set.prompt.json --out set.prompt.json --force")
+
+
+def test_a_prompt_is_held_to_the_answers_beside_it(results):
+    results["testGroups"].reverse()
+    results["testGroups"][-2]["tests"][0]["k"] = "00" * 32
+    Path("set.expectedResults.json.gz").write_bytes(gzip.compress(json.dumps(results).encode()))
+    result = run("kat set.prompt.json")
+    assert (result.exit_code, "6 of 7" in result.stdout) == (1, True)
+    assert "tcId 12: encapsulation gives another k" in result.stdout
+
+
+MISMATCHES = {
+    "another vsId": lambda results: results.update(vsId=43),
+    "tcId 17 has no answer": lambda results: results["testGroups"].pop(),
+    "the prompt lacks": lambda results: results["testGroups"][0]["tests"].append({"tcId": 99}),
+    "a tcId twice": lambda results: results["testGroups"].append(results["testGroups"][0]),
+    "there is no dk": lambda results: results["testGroups"][0]["tests"][0].pop("dk"),
+}
+
+
+@pytest.mark.parametrize("cause", MISMATCHES)
+def test_the_answers_must_be_the_prompt_s(results, cause):
+    MISMATCHES[cause](results)
+    Path("set.expectedResults.json").write_text(json.dumps(results))
+    assert cause in refusal("kat set.prompt.json")
 
 
 FAULTS = {

@@ -62,6 +62,60 @@ def test_convert_there_and_back():
     assert files()["both"] == files()["key"]
 
 
+SAMPLES = Path(__file__).resolve().with_name("samples")
+PASSWORD = "s\xe9same"
+
+
+@pytest.fixture
+def _openssl_s_files():
+    for name in "encrypted-aes256", "certificate", "seed":
+        Path(name.partition("-")[0]).write_bytes((SAMPLES / f"openssl-{name}.pem").read_bytes())
+
+
+@pytest.mark.usefixtures("_openssl_s_files")
+@pytest.mark.parametrize(("ending", "encoding"), [("", "utf-8"), ("\r\nmore", "utf-16")])
+def test_from_a_certificate_to_an_encrypted_key(ending, encoding):
+    Path("password").write_bytes((PASSWORD + ending).encode(encoding))
+    assert "not validated" in run("encaps --key certificate --out ct --secret sent").stderr
+    decaps = "decaps --key encrypted --in ct --secret"
+    assert succeed(f"{decaps} - --password-file password") == files()["sent"]
+    assert "give its password with --password-file" in refusal(f"{decaps} -")
+    assert "password is wrong" in refusal(f"{decaps} - --password-file -", "other")
+    assert "both an input" in refusal(f"{decaps} password --password-file password --force")
+
+
+@pytest.mark.usefixtures("_openssl_s_files")
+def test_convert_in_place_loses_no_certificate_or_encryption():
+    Path("bundle").write_bytes(files()["seed"] + files()["certificate"])
+    before = files()
+    for name in "encrypted", "certificate", "bundle":
+        result = run(f"convert --key {name} --out {name} --force --password-file -", PASSWORD)
+        assert (result.exit_code, "both an input" in result.stderr, files()) == (2, True, before)
+
+
+@pytest.mark.usefixtures("_openssl_s_files")
+def test_a_terminal_is_asked_for_the_password():
+    leader, follower = os.openpty()
+    command = [sys.executable, "-m", "ringmul", "convert", "--key=encrypted", "--out=plain"]
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), follower)
+    with subprocess.Popen(command, **streams, start_new_session=True) as process:
+        os.close(follower)
+        shown = b""
+        for count, answer in enumerate(("wrong", PASSWORD), 1):
+            while shown.count(b"Password for encrypted: ") < count:
+                shown += os.read(leader, 1000)
+            os.write(leader, f"{answer}\n".encode())
+    os.close(leader)
+    assert (process.returncode, b"wrong" in shown, files()["plain"]) == (0, False, files()["seed"])
+
+
+def test_a_ciphertext_is_raw_by_its_length_and_never_in_words():
+    decaps = "decaps --key key --in - --secret -"
+    key = ringmul.load_private_key(files()["key"])
+    assert succeed(decaps, b"a" * 1088) == key.decapsulate(b"a" * 1088)
+    assert "byte order is ambiguous" in refusal(decaps, "0x00010203, " * 272)
+
+
 def test_inspect_and_list():
     digest = hashlib.sha256(succeed("convert --key pub --format raw --out -")).hexdigest()
     assert json.loads(succeed("inspect key --json")) == {

@@ -1,6 +1,6 @@
 """Key files. Those in samples/ are for tests only, and must stay readable for ever.
 
-OpenSSL 3.5 wrote openssl-*.pem from the seed 00 01 ... 3f."""
+OpenSSL 3.5 wrote openssl-*.pem from the seed 00 01 ... 3f, and made the certificates."""
 
 import base64
 import json
@@ -18,7 +18,9 @@ from hypothesis import strategies as st
 import ringmul
 from ringmul import (
     InputError,
+    InputWarning,
     InvalidKeyError,
+    PasswordError,
     PrivateKey,
     load_key,
     load_private_key,
@@ -45,6 +47,9 @@ FORMS = {form: sample(f"openssl-{form}.pem") for form in ("seed", "expanded", "b
 PRIVATE, PUBLIC, CONTAINER = FORMS["seed"], sample("openssl-public.pem"), sample("v1-kyber512.pem")
 BEGIN, *LINES, END = PRIVATE.splitlines()
 BODY = "".join(LINES)
+LOCKED, SCRYPT = sample("openssl-encrypted-aes256.pem"), sample("openssl-encrypted-scrypt.pem")
+PASSWORD = "s\xe9same"
+CERTIFICATE, ISSUER = sample("openssl-certificate.pem"), sample("openssl-issuer.pem")
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -118,6 +123,84 @@ def test_a_pair_in_one_file_gives_the_kind_asked_for():
     assert load_public_key(PRIVATE + PUBLIC) == load_public_key(PUBLIC)
 
 
+def test_keys_of_different_pairs_are_refused():
+    other = PrivateKey.from_seed_bytes("mlkem512", bytes(64))
+    private, public = other.private_bytes().decode(), other.public_key().public_bytes().decode()
+    for data in private + PUBLIC, PRIVATE + public, private + CERTIFICATE, public + CERTIFICATE:
+        for load in load_key, load_private_key, load_public_key:
+            with pytest.raises(InvalidKeyError, match="different pairs"):
+                load(data)
+    with pytest.raises(InvalidKeyError, match="different pairs"):
+        load_key(LOCKED + public, password=PASSWORD)
+
+
+def wrapping(inner):
+    """PKCS#8 for ML-KEM-512, around fewer than 100 bytes."""
+    body = der_of(PRIVATE)[2:18] + bytes([4, len(inner)]) + inner
+    return bytes([0x30, len(body)]) + body
+
+
+@pytest.mark.parametrize("layout", ["bare-seed", "bare-priv", "oqskeypair"])
+def test_openssl_s_older_layouts(layout):
+    expected = FORMS["seed" if "seed" in layout else "expanded"]
+    assert load_private_key(sample(f"openssl-{layout}.pem")).private_bytes().decode() == expected
+
+
+@pytest.mark.parametrize("seed", [SEED, b"\x04\x3e" + SEED[2:], b"\x80\x3e" + SEED[2:]])
+@pytest.mark.parametrize("header", [b"", b"\x04\x40"], ids=["1.80", "1.79"])
+def test_bouncy_castle_s_seeds_even_if_they_look_like_der(header, seed):
+    assert load_private_key(wrapping(header + seed)).private_bytes_raw() == seed
+
+
+@pytest.mark.parametrize(
+    "data",
+    [CERTIFICATE, der_of(CERTIFICATE), ISSUER + CERTIFICATE, LOCKED + CERTIFICATE, LOCKED + PUBLIC],
+    ids=range(5),
+)
+def test_a_certificate_gives_its_key(data):
+    assert load_public_key(data) == load_public_key(PUBLIC)
+
+
+@pytest.mark.parametrize("cipher", ["aes256", "scrypt", "des3"])
+def test_encrypted_keys(cipher):
+    locked = sample(f"openssl-encrypted-{cipher}.pem")
+    for data, password in (locked + CERTIFICATE, PASSWORD), (der_of(locked), PASSWORD.encode()):
+        assert load_private_key(data, password=password).private_bytes_raw() == SEED
+    for password, cause in (None, "needs its password"), ("", "wrong"), ("sesame", "wrong"):
+        with pytest.raises(PasswordError, match=cause):
+            load_private_key(locked + PUBLIC, password=password)
+
+
+def in_words(data, width, form="{}", separator=" "):
+    groups = (data[at : at + width].hex() for at in range(0, len(data), width))
+    return separator.join(map(form.format, groups))
+
+
+@pytest.mark.parametrize("width", [2, 4, 8])
+@pytest.mark.parametrize(("form", "separator"), [("{}", " "), ("0x{}", ", "), ("{}", "\n")])
+def test_words_pass_only_where_the_key_shows_their_order(width, form, separator):
+    saber = load_public_key(sample("v1-lightsaber-public.pem")).public_bytes_raw()
+    for data, scheme in (SEED, "mlkem512"), (saber, "lightsaber"):
+        with pytest.raises(InvalidKeyError, match=r"line 2: .* byte order is ambiguous"):
+            load_key("# words\n" + in_words(data, width, form, separator), scheme)
+    for data in RAW_PUBLIC, der_of(PUBLIC):
+        assert load_key(in_words(data, width, form, separator), "mlkem512") == load_key(PUBLIC)
+
+
+@pytest.mark.parametrize(
+    "seed", [b"A" * 64, b"seed " * 12 + b"text", b" " * 64, b"# " + b"x" * 59 + b"\nab"]
+)
+def test_raw_bytes_of_the_right_length_are_a_key(seed):
+    with pytest.warns(InputWarning, match="looks like text"):
+        assert load_private_key(seed, "mlkem512").private_bytes_raw() == seed
+
+
+def test_hex_that_is_as_long_as_a_raw_key_is_still_hex():
+    written = "".join(f"{line}\n" for line in textwrap.wrap(RAW_PUBLIC.hex(), 50))
+    assert len(written) == ringmul.find_scheme("mlkem512").private_key_bytes
+    assert load_key(written, "mlkem512") == load_key(PUBLIC)
+
+
 def with_public_key(raw):
     """PKCS#8 version 2, with an empty set of attributes."""
     rest = der_of(PRIVATE)[5:] + b"\xa0\x00\x81\x82\x03\x21\x00" + raw
@@ -167,7 +250,14 @@ REFUSED = [
     (foreign(CURVE, form="TraditionalOpenSSL"), "EC PRIVATE KEY, which is no KEM key"),
     (foreign(CURVE, password=b"x"), "is encrypted"),
     (foreign(CURVE, "DER", password=b"x"), "is encrypted"),
-    (foreign(CURVE, form="TraditionalOpenSSL", password=b"x"), "is encrypted"),
+    (foreign(CURVE, form="TraditionalOpenSSL", password=b"x"), "which is no KEM key"),
+    (sample("openssl-pkcs12-pbe.pem"), "algorithm 1.2.840.113549.1.12.1.3, which ringmul lacks"),
+    (der_of(LOCKED).replace(b"\2\2\x08\0", b"\2\2\x88\0"), "1 to 10,000,000 iterations"),
+    (der_of(SCRYPT).replace(b"\4\0\2\1\x08\2\1\1", b"\x40\0\2\1\x7f\2\1\x7f"), "the limit"),
+    (ISSUER, "for Ed25519, not ML-KEM"),
+    (CERTIFICATE, "a public key, but a private key is needed"),
+    (der_of(CERTIFICATE)[:-9], "but as DER it declares"),
+    (flipped(der_of(sample("openssl-oqskeypair.pem")), -1), "public key does not match"),
     (flipped(der_of(CONTAINER), -40), "checksum is wrong"),
     (der_of(CONTAINER).replace(b"ringmul\2\1\1", b"ringmul\2\1\2"), "has version 2"),
     (pem.encode("RINGMUL PRIVATE KEY", der_of(CONTAINER)[:-3]), "damaged or cut short"),
@@ -191,8 +281,8 @@ def test_refusals_name_the_cause_and_no_secret(data, cause):
         (CONTAINER, "mlkem512", "a key for Kyber512, not ML-KEM-512"),
         (PRIVATE, "kyber512", "a key for ML-KEM-512, not Kyber512"),
         (SEED, "kyber512", r"64 bytes; for Kyber512 it needs one of 800 \(public\), 1632"),
-        (SEED.hex()[:64], "mlkem512", "has 32 bytes"),  # 64 characters are no raw seed
-        (SEED.hex()[:63] + "\n", "mlkem512", "whole bytes in hex"),
+        (SEED.hex()[:64] + "\n", "mlkem512", "has 32 bytes"),
+        (SEED.hex()[:63], "mlkem512", "whole bytes in hex"),
     ],
     ids=range(5),
 )
@@ -202,9 +292,11 @@ def test_a_named_scheme_must_fit(data, scheme, cause):
 
 
 TEXTS = [*FORMS.values(), PUBLIC, CONTAINER, sample("v1-ntruhps2048509-public.pem")]
+TEXTS += [LOCKED, SCRYPT, CERTIFICATE]
 DERS = [*map(der_of, TEXTS), with_public_key(RAW_PUBLIC)]
 
 
+@pytest.mark.filterwarnings("ignore::ringmul.InputWarning")
 @settings(max_examples=600, derandomize=True, deadline=None, database=None)
 @given(
     damaged([*DERS, *(text.encode() for text in TEXTS), SEED.hex().encode()])
@@ -214,7 +306,7 @@ DERS = [*map(der_of, TEXTS), with_public_key(RAW_PUBLIC)]
 )
 def test_fuzzed_files_give_a_working_key_or_one_line(data, scheme):
     try:
-        key = load_key(data, scheme)
+        key = load_key(data, scheme, password=PASSWORD)
     except InputError as error:
         assert re.fullmatch("[ -~]{10,250}", str(error))  # noqa: PT017
         return

@@ -8,7 +8,7 @@ import click
 
 import ringmul
 from ringmul.cli import streams
-from ringmul.cli.key_options import form_option, format_option, read, scheme_option
+from ringmul.cli.key_options import form_option, format_option, load, password_option, scheme_option
 
 if TYPE_CHECKING:
     from ringmul.keys import Encoding, Form
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @format_option
 @form_option
 @scheme_option
+@password_option
 @streams.force_option
 def convert(
     source: str,
@@ -29,12 +30,13 @@ def convert(
     encoding: Encoding,
     form: Form | None,
     scheme: str | None,
+    password_file: str | None,
     force: bool,
 ) -> None:
     """Write a key in another format, or extract its public key.
 
     By default an ML-KEM key becomes PEM in the seed form, which both OpenSSL and cryptography
-    read. - is a standard stream.
+    read. What it writes is not encrypted. - is a standard stream.
 
     \b
     Examples:
@@ -44,10 +46,10 @@ def convert(
     """
     if out is None and pub is None:
         raise click.UsageError("Give --out, --pub or both.")
-    named = None if scheme is None else ringmul.find_scheme(scheme)
+    found = load(source, scheme, "private" if form else None, password_file)
     outputs = []
     with streams.blaming(source):
-        key = (ringmul.load_private_key if form else ringmul.load_key)(read(source), named)
+        key = found.only_private() if form else found.key
         is_secret = isinstance(key, ringmul.PrivateKey)
         if isinstance(key, ringmul.PrivateKey):
             same, public = key.private_bytes(encoding, form), key.public_key()
@@ -57,4 +59,5 @@ def convert(
         outputs.append(streams.Output(out, same, is_secret))
     if pub is not None:
         outputs.append(streams.Output(pub, public.public_bytes(encoding)))
-    streams.write(outputs, force, inputs=[] if out == source else [source])
+    in_place = out == source and found.is_bare  # otherwise it would lose a part of the file
+    streams.write(outputs, force, inputs=[password_file, None if in_place else source])

@@ -4,18 +4,30 @@ import click
 
 import ringmul
 from ringmul.cli import streams
-from ringmul.cli.key_options import encoded, hex_option, read, scheme_option, secret_option
-from ringmul.formats import text
+from ringmul.cli.key_options import (
+    encoded,
+    hex_option,
+    load,
+    password_option,
+    read,
+    scheme_option,
+    secret_option,
+)
+from ringmul.formats import hex_text, text
 from ringmul.formats.stored import LARGEST_FILE, TOO_LARGE
 
 
-def ciphertext_in(data: bytes) -> bytes:
+def ciphertext_in(data: bytes, length: int) -> bytes:
     if len(data) > LARGEST_FILE:
         raise ringmul.InvalidCiphertextError(TOO_LARGE)
+    if len(data) == length:
+        return data
     written = text.decode(data)
-    if (content := text.from_hex(written)) is not None:
+    if content := hex_text.decode(written):
+        if hex_text.as_words(written):
+            raise ringmul.InvalidCiphertextError(hex_text.ambiguity(written))
         return content
-    if data and text.is_plain(written):
+    if text.is_plain(written):
         raise ringmul.InvalidCiphertextError("the file is text, but not whole bytes in hex")
     return data
 
@@ -27,10 +39,17 @@ def ciphertext_in(data: bytes) -> bytes:
 )
 @secret_option
 @scheme_option
+@password_option
 @hex_option
 @streams.force_option
 def decaps(
-    key: str, source: str, secret: str, scheme: str | None, as_hex: bool, force: bool
+    key: str,
+    source: str,
+    secret: str,
+    scheme: str | None,
+    password_file: str | None,
+    as_hex: bool,
+    force: bool,
 ) -> None:
     """Recover the shared secret from a ciphertext.
 
@@ -42,11 +61,11 @@ def decaps(
       ringmul decaps --key key.pem --in ct.bin --secret ss.bin
       ringmul decaps --key sk.bin --scheme saber --in - --hex --secret - < ct.hex
     """
-    streams.one_standard_input(key, source)
-    named = None if scheme is None else ringmul.find_scheme(scheme)
+    streams.one_standard_input(key, source, password_file)
+    found = load(key, scheme, "private", password_file)
     with streams.blaming(key):
-        private = ringmul.load_private_key(read(key), named)
+        private = found.only_private()
     with streams.blaming(source):
-        shared = private.decapsulate(ciphertext_in(read(source)))
+        shared = private.decapsulate(ciphertext_in(read(source), private.scheme.ciphertext_bytes))
     output = streams.Output(secret, encoded(shared, as_hex), is_secret=True)
-    streams.write([output], force, inputs=[key, source])
+    streams.write([output], force, inputs=[key, source, password_file])

@@ -2,13 +2,14 @@
 
 import click
 
-import ringmul
 from ringmul.cli import streams
-from ringmul.cli.key_options import encoded, hex_option, read, scheme_option, secret_option
+from ringmul.cli.key_options import encoded, hex_option, load, scheme_option, secret_option
 
 
 @click.command()
-@click.option("--key", type=streams.FILE, required=True, help="The receiver's public key.")
+@click.option(
+    "--key", type=streams.FILE, required=True, help="The receiver's public key or certificate."
+)
 @click.option("--out", type=streams.FILE, required=True, help="Where to write the ciphertext.")
 @secret_option
 @scheme_option
@@ -17,16 +18,17 @@ from ringmul.cli.key_options import encoded, hex_option, read, scheme_option, se
 def encaps(key: str, out: str, secret: str, scheme: str | None, as_hex: bool, force: bool) -> None:
     """Make a shared secret, and the ciphertext that carries it.
 
-    Keep the secret and send the ciphertext. - is a standard stream.
+    Keep the secret and send the ciphertext. A certificate is not validated. - is a standard
+    stream.
 
     \b
     Examples:
       ringmul encaps --key pub.pem --out ct.bin --secret ss.bin
       ringmul encaps --key pk.bin --scheme saber --hex --out ct.hex --secret -
     """
-    named = None if scheme is None else ringmul.find_scheme(scheme)
+    found = load(key, scheme, "public")
     with streams.blaming(key):
-        shared, ciphertext = ringmul.load_public_key(read(key), named).encapsulate()
+        shared, ciphertext = found.only_public().encapsulate()
     outputs = [
         streams.Output(out, encoded(ciphertext, as_hex)),
         streams.Output(secret, encoded(shared, as_hex), is_secret=True),

@@ -4,17 +4,19 @@ import json
 
 import click
 
-import ringmul
 from ringmul.cli import streams
-from ringmul.cli.key_options import read, scheme_option
+from ringmul.cli.key_options import load, password_option, scheme_option
 
 
 @click.command()
 @click.argument("file", type=streams.FILE, required=False)
 @click.option("--key", "--in", "key", type=streams.FILE, help="The same as FILE.")
 @scheme_option
+@password_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
-def inspect(file: str | None, key: str | None, scheme: str | None, as_json: bool) -> None:
+def inspect(
+    file: str | None, key: str | None, scheme: str | None, password_file: str | None, as_json: bool
+) -> None:
     """Check a key file and say what it holds.
 
     It prints nothing secret. The two keys of a pair have the same fingerprint, the SHA-256 of the
@@ -25,15 +27,11 @@ def inspect(file: str | None, key: str | None, scheme: str | None, as_json: bool
       ringmul inspect key.pem
       ringmul inspect pk.bin --scheme kyber768 --json
     """
-    from ringmul.key_files import read_key_file
-
     name = file or key
     if not name or (file and key):
         raise click.UsageError("Give one key file.")
-    named = None if scheme is None else ringmul.find_scheme(scheme)
-    with streams.blaming(name):
-        found = read_key_file(read(name), named)
-    public = found.key.public_key() if isinstance(found.key, ringmul.PrivateKey) else found.key
+    found = load(name, scheme, password_file=password_file)
+    public = found.public_key
     facts = {
         "scheme": public.scheme.name,
         "kind": "public" if public is found.key else "private",

@@ -1,11 +1,13 @@
 """ringmul kat"""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from ringmul.cli import streams
 from ringmul.cli.options import SCHEME, variant_options
 from ringmul.lab import acvp, kem, rsp
 from ringmul.lab.build import Variant
@@ -19,12 +21,12 @@ SHOWN_MISMATCHES = 10
 NIST_RECORDS = 100
 
 
-def report(differences: Sequence[str], summary: str, variant: Variant) -> None:
+def report(differences: Sequence[str], summary: str, variant: Variant, err: bool = False) -> None:
     for difference in differences[:SHOWN_MISMATCHES]:
-        click.echo(difference)
+        click.echo(difference, err=err)
     if len(differences) > SHOWN_MISMATCHES:
-        click.echo(f"and {len(differences) - SHOWN_MISMATCHES} more differences")
-    click.echo(f"{summary} match on {variant.cpu} ({identity(variant)})")
+        click.echo(f"and {len(differences) - SHOWN_MISMATCHES} more differences", err=err)
+    click.echo(f"{summary} match on {variant.cpu} ({identity(variant)})", err=err)
 
 
 def run_records(scheme: Scheme, records: Sequence[rsp.Record], variant: Variant) -> bool:
@@ -40,29 +42,91 @@ def run_records(scheme: Scheme, records: Sequence[rsp.Record], variant: Variant)
     return not mismatches
 
 
-def run_cases(cases: Sequence[acvp.Case], variant: Variant) -> bool:
+def run_cases(
+    vector_set: acvp.VectorSet, variant: Variant, out: str | None, force: bool, inputs: list[str]
+) -> bool:
+    cases = vector_set.cases
     variant = replace(variant, family=cases[0].scheme.family)
-    mismatches = acvp.compare(program(variant), cases)
-    lines = [f"{case.label}: {case.function} {how}" for case, how in mismatches]
-    report(lines, f"ML-KEM: {len(cases) - len(lines)} of {len(cases)} cases", variant)
+    outcomes = acvp.run(program(variant), cases)
+    if out is not None or not vector_set.has_answers:
+        response = acvp.response(vector_set, outcomes).encode()
+        streams.write([streams.Output(out or streams.STANDARD, response)], force, inputs)
+    if not vector_set.has_answers:
+        click.echo(
+            f"ML-KEM: answered {len(cases)} cases on {variant.cpu} ({identity(variant)}); "
+            "none is compared, since the prompt has no answers beside it",
+            err=True,
+        )
+        return True
+    lines = [f"{case.label}: {case.function} {how}" for case, how in acvp.compare(outcomes)]
+    summary = f"ML-KEM: {len(cases) - len(lines)} of {len(cases)} cases"
+    report(lines, summary, variant, err=out == streams.STANDARD)
     return not lines
 
 
+def answers_beside(prompt: Path) -> Path | None:
+    """NIST names the two prompt.json and expectedResults.json. Either may be gzipped."""
+    before, found, after = prompt.name.removesuffix(".gz").rpartition("prompt")
+    names = [f"{before}expectedResults{after}{ending}" for ending in ("", ".gz") if found]
+    return next((path for path in map(prompt.with_name, names) if path.exists()), None)
+
+
+@contextlib.contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except LabError as error:
+        raise LabError(f"{path}: {error}") from error
+
+
+def text_of(path: Path) -> str:
+    with blaming(path):
+        return read_text(path)
+
+
+EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=EXISTING)
 @click.option("--scheme", "name", type=SCHEME, help="Default: recognised from the file.")
+@click.option(
+    "--answers", type=EXISTING, help="Of an ACVP prompt. Default: expectedResults.json beside it."
+)
+@click.option(
+    "--out",
+    type=streams.FILE,
+    help="Where to write the library's ACVP answers. For a prompt alone, the default is -.",
+)
+@streams.force_option
 @variant_options
-def kat(file: Path, name: str | None, variant: Variant) -> None:
+def kat(
+    file: Path,
+    name: str | None,
+    answers: Path | None,
+    out: str | None,
+    force: bool,
+    variant: Variant,
+) -> None:
     """Run a NIST known-answer file: .rsp, or ACVP JSON for ML-KEM.
 
     It may be gzipped, and holds up to 16 MiB of text. Every operation of every record is compared.
+    For ACVP's prompt.json with no answers, the library's are written instead.
     The exit status is 0 if all match, 1 if any differs, and 2 if the file could not be run.
     """
-    chosen = SCHEMES[name] if name else None
-    try:
-        text = read_text(file)
-        found = acvp.parse(text, chosen) if acvp.is_json(text) else rsp.parse(text, chosen)
-    except LabError as error:
-        raise LabError(f"{file}: {error}") from error
-    if not (run_cases(found, variant) if isinstance(found, list) else run_records(*found, variant)):
+    chosen, text = SCHEMES[name] if name else None, text_of(file)
+    if acvp.is_json(text):
+        answers = answers or answers_beside(file)
+        expected = text_of(answers) if answers else None
+        with blaming(file):
+            vector_set = acvp.parse(text, chosen, expected)
+        inputs = [str(path) for path in (file, answers) if path]
+        passed = run_cases(vector_set, variant, out, force, inputs)
+    elif answers or out:
+        raise LabError(f"{file}: --answers and --out are for ACVP's JSON, which this is not")
+    else:
+        with blaming(file):
+            scheme, records = rsp.parse(text, chosen)
+        passed = run_records(scheme, records, variant)
+    if not passed:
         raise SystemExit(1)

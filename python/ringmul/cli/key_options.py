@@ -1,9 +1,22 @@
 """What the key commands share."""
 
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 import click
 
+import ringmul
 from ringmul.cli import streams
-from ringmul.formats.stored import LARGEST_FILE
+from ringmul.errors import PasswordError
+from ringmul.formats.stored import LARGEST_FILE, Kind
+
+if TYPE_CHECKING:
+    from ringmul.key_files import KeyFile
+
+PROMPTS = 3
 
 scheme_option = click.option(
     "--scheme", metavar="NAME", help="Needed for a raw or hex key; else it must match the file's."
@@ -24,11 +37,55 @@ form_option = click.option(
 secret_option = click.option(
     "--secret", type=streams.FILE, required=True, help="Where to write the shared secret."
 )
+password_option = click.option(
+    "--password-file",
+    type=streams.FILE,
+    help="Its first line opens an encrypted key. Default: ask on the terminal.",
+)
 hex_option = click.option("--hex", "as_hex", is_flag=True, help="Write hex instead of raw bytes.")
 
 
 def read(name: str) -> bytes:
     return streams.read(name, LARGEST_FILE)
+
+
+def _passwords(key: str, password_file: str | None) -> Iterator[bytes | str | None]:
+    if password_file is not None:
+        from ringmul.formats import text
+
+        data = read(password_file)
+        yield data.partition(b"\n")[0]  # the very bytes, as OpenSSL takes them
+        yield text.decode(data).partition("\n")[0]
+        return
+    yield None
+    if not any(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
+        raise PasswordError("the key is encrypted; give its password with --password-file")
+    for _ in range(PROMPTS):
+        question = f"Password for {streams.title(key)}"
+        yield click.prompt(question, "", hide_input=True, show_default=False, err=True)
+
+
+def load(
+    name: str, scheme: str | None, wanted: Kind | None = None, password_file: str | None = None
+) -> KeyFile:
+    from ringmul.formats.pkcs8 import CERTIFICATE
+    from ringmul.key_files import read_key_file
+
+    streams.one_standard_input(name, password_file)
+    named = None if scheme is None else ringmul.find_scheme(scheme)
+    with streams.blaming(name):
+        data = read(name)
+        for password in _passwords(name, password_file):
+            try:
+                found = read_key_file(data, named, wanted, password)
+                break
+            except PasswordError as error:
+                refusal = error
+        else:
+            raise refusal
+    if found.container == CERTIFICATE:
+        click.echo(f"Note: {streams.title(name)}: the certificate is not validated.", err=True)
+    return found
 
 
 def encoded(data: bytes, as_hex: bool) -> bytes:

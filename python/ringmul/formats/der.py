@@ -7,9 +7,13 @@ from pyasn1.codec.der import decoder, encoder
 from pyasn1.type import namedtype, tag, univ
 
 SEQUENCE_TAG = 0x30
-LARGEST = 1 << 14  # bytes; ample for any key, and it bounds the decoder's work
-# A version, an algorithm or the container's name. Random bytes pass for DER once in 2^30.
-_FIRST_MEMBER = re.compile(rb"\x02\x01[\0\1]|\x30[\x03-\x7f]\x06|\x0c\x07ringmul")
+LARGEST = 1 << 16  # bytes; ample for any key or certificate, and it bounds the decoder's work
+LONGEST_OID = 16  # arcs, each of 32 bits, that an error shows
+# A version, an algorithm, the container's name, or a certificate's version or serial number.
+# Random bytes pass for DER less than once in 2^30.
+_FIRST_MEMBER = re.compile(
+    rb"\x02\x01[\0\1]|\x30[\x03-\x7f]\x06|\x0c\x07ringmul|\x30(\x81.|\x82..)[\xa0\x02]", re.DOTALL
+)
 
 
 def sequence(*, optional: dict[str, Any] | None = None, **required: Any) -> Any:
@@ -40,6 +44,16 @@ def decode(data: bytes, schema: Any) -> Any:
         return None if rest else value
     except Exception:  # bad data also raises TypeError, OverflowError, RecursionError and more
         return None
+
+
+def members(data: bytes) -> list[bytes]:
+    """Those of a sequence, each still encoded. There are none if `data` is anything else."""
+    return [bytes(one) for one in decode(data, univ.SequenceOf(componentType=univ.Any())) or ()]
+
+
+def dotted(oid: Any) -> str:
+    arcs = tuple(oid)
+    return ".".join(map(str, arcs)) if len(arcs) <= LONGEST_OID and max(arcs) < 1 << 32 else "?"
 
 
 def declared_length(data: bytes) -> int | None:

@@ -17,11 +17,9 @@ class Block:
     label: str
     body: str = field(repr=False)
 
-    @property
-    def is_encrypted(self) -> bool:
-        return "ENCRYPTED" in self.label or "4,ENCRYPTED" in self.body
-
     def content(self) -> bytes:
+        if "4,ENCRYPTED" in self.body:
+            raise InvalidKeyError("the key is encrypted in PEM's old manner, and not as PKCS#8")
         if content := from_base64(self.body):
             return content
         raise InvalidKeyError(f"the PEM {self.label} is damaged: it is not valid base64")

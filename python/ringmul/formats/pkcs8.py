@@ -1,4 +1,4 @@
-"""ML-KEM keys as PKCS#8 and as SubjectPublicKeyInfo."""
+"""ML-KEM keys as PKCS#8 and as SubjectPublicKeyInfo, alone or in an X.509 certificate."""
 
 from typing import Any
 
@@ -22,8 +22,11 @@ OTHER_ALGORITHMS = {
     "1.3.101.113": "Ed448",
     **{f"2.16.840.1.101.3.4.3.{number}": "ML-DSA" for number in (17, 18, 19)},
 }
-ENCRYPTED = "the key is encrypted; decrypt it first, as with `openssl pkey -in FILE -out PLAIN`"
-LONGEST_OID = 16  # arcs, each of 32 bits, that an error shows
+SEED_BYTES = 64
+EXPANDED_BYTES = {"ML-KEM-512": 1632, "ML-KEM-768": 2400, "ML-KEM-1024": 3168}
+PUBLIC_BYTES = {"ML-KEM-512": 800, "ML-KEM-768": 1184, "ML-KEM-1024": 1568}
+ENCRYPTED, CERTIFICATE = "encrypted PKCS#8", "X.509 certificate, not validated"
+VERSION_TAG = b"\xa0"  # of a certificate; those of version 1 leave it out
 
 ALGORITHM = der.sequence(oid=univ.ObjectIdentifier(), optional={"parameters": univ.Any()})
 PUBLIC_KEY_INFO = der.sequence(algorithm=ALGORITHM, key=univ.BitString())
@@ -60,21 +63,31 @@ def encode(key: StoredKey) -> bytes:
     return der.encode(info)
 
 
+def is_encrypted(data: bytes) -> bool:
+    return der.decode(data, ENCRYPTED_KEY_INFO) is not None
+
+
 def decode(data: bytes) -> StoredKey:
     if (info := der.decode(data, PRIVATE_KEY_INFO)) is not None:
         return _private_key(info)
-    if (info := der.decode(data, PUBLIC_KEY_INFO)) is not None:
-        return StoredKey(_scheme(info), public=_whole_bytes(info["key"]), container="SPKI")
-    if der.decode(data, ENCRYPTED_KEY_INFO) is not None:
-        raise InvalidKeyError(ENCRYPTED)
+    for container, encoded in ("SPKI", data), (CERTIFICATE, _subject_key(data)):
+        if (info := der.decode(encoded, PUBLIC_KEY_INFO)) is not None:
+            return StoredKey(_scheme(info), public=_whole_bytes(info["key"]), container=container)
     if (declared := der.declared_length(data)) not in (None, len(data)):
         raise InvalidKeyError(f"the key has {len(data)} bytes, but as DER it declares {declared}")
-    raise InvalidKeyError("the data is damaged, or is no PKCS#8, SPKI or ringmul key")
+    raise InvalidKeyError("the data is damaged, or is no PKCS#8, SPKI, X.509 or ringmul key")
+
+
+def _subject_key(certificate: bytes) -> bytes:
+    """It follows the serial number, the signature's algorithm, issuer, validity and subject."""
+    parts = der.members(certificate)
+    fields = der.members(parts[0]) if len(parts) == 3 else []
+    fields = [field for field in fields if not field.startswith(VERSION_TAG)]
+    return fields[5] if len(fields) > 5 else b""
 
 
 def _scheme(info: Any) -> str:
-    arcs = tuple(info["algorithm"]["oid"])
-    oid = ".".join(map(str, arcs)) if len(arcs) <= LONGEST_OID and max(arcs) < 1 << 32 else "?"
+    oid = der.dotted(info["algorithm"]["oid"])
     name = next((name for name, known in OIDS.items() if known == oid), None)
     if name is None:
         algorithm = OTHER_ALGORITHMS.get(oid, f"the algorithm {oid}")
@@ -90,14 +103,35 @@ def _whole_bytes(bits: Any) -> bytes:
     return bytes(bits.asOctets())
 
 
+def _by_length(raw: bytes, scheme: str) -> dict[str, bytes] | None:
+    """Layouts from before the standard have no tag to tell a seed, a key and a pair apart."""
+    split = EXPANDED_BYTES[scheme]
+    return {
+        SEED_BYTES: {"seed": raw},
+        split: {"expanded": raw},
+        split + PUBLIC_BYTES[scheme]: {"expanded": raw[:split], "public": raw[split:]},
+    }.get(len(raw))
+
+
+def _parts(raw: bytes, scheme: str) -> dict[str, bytes]:
+    if bare := _by_length(raw, scheme):  # first, since a seed may happen to be valid DER
+        return bare
+    if (inner := der.decode(raw, PRIVATE_KEY)) is None:
+        raise InvalidKeyError(f"the {scheme} key is in none of the forms seed, expanded and both")
+    if (form := inner.getName()) == "both":
+        return {name: bytes(value) for name, value in inner["both"].items()}
+    value = bytes(inner.getComponent())
+    return (form == "expanded" and _by_length(value, scheme)) or {form: value}
+
+
 def _private_key(info: Any) -> StoredKey:
     scheme = _scheme(info)
     if info["version"] not in (0, 1):
         raise InvalidKeyError("the key has an unknown PKCS#8 version")
-    inner = der.decode(bytes(info["key"]), PRIVATE_KEY)
-    if inner is None:
-        raise InvalidKeyError(f"the {scheme} key is in none of the forms seed, expanded and both")
-    parts = inner["both"] if inner.getName() == "both" else {inner.getName(): inner.getComponent()}
-    values = {name: bytes(value) for name, value in parts.items()}
-    public = _whole_bytes(info["public"]) if info["public"].isValue else None
-    return StoredKey(scheme, values.get("seed"), values.get("expanded"), public, "PKCS#8")
+    parts = _parts(bytes(info["key"]), scheme)
+    if info["public"].isValue:
+        public = _whole_bytes(info["public"])
+        if parts.setdefault("public", public) != public:
+            raise InvalidKeyError("the key holds two different public keys")
+    seed, expanded = parts.get("seed"), parts.get("expanded")
+    return StoredKey(scheme, seed, expanded, parts.get("public"), "PKCS#8")

@@ -14,7 +14,6 @@ _ENCODINGS = (
 )
 _RANKS = {name: rank for rank, names in enumerate(_ENCODINGS) for name in names}
 _MOST_NOISE = 3  # punctuation scores less, and the zero bytes of UTF-16 score 4
-_HEX_NOISE = re.compile(r"0[xX]|\\x|[\s:,\"'\u200b\x1a]+")
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1b-\x1f]")
 
 
@@ -28,19 +27,11 @@ def decode(data: bytes) -> str:
     return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").removesuffix("\x1a")
 
 
+def has_controls(text: str) -> bool:
+    return bool(_CONTROL.search(text))
+
+
 def is_plain(text: str) -> bool:
-    """Tell text from decoded random bytes. For 64 of those it errs less than once in 2^40."""
+    """Tell text from decoded random bytes, to name the right cause in an error."""
     others = sum(character > "\x7f" for character in text)
-    return bool(text) and not _CONTROL.search(text) and 16 * others <= len(text)
-
-
-def from_hex(text: str) -> bytes | None:
-    """Read bytes in hex, bare or as in "0a:1b" or "0x0a, 0x1b". None if it is anything else."""
-    if _CONTROL.search(text):  # raw bytes could otherwise pass for a comment and a little hex
-        return None
-    lines = [line for line in text.splitlines() if not line.startswith(("#", "//", "```"))]
-    groups = _HEX_NOISE.sub(" ", "".join(lines)).split()
-    try:
-        return bytes.fromhex(" ".join(groups)) or None
-    except ValueError:
-        return None
+    return bool(text) and not has_controls(text) and 16 * others <= len(text)

@@ -32,4 +32,7 @@ def read_text(path: Path) -> str:
         data = decompress(data)
     if len(data) > LARGEST_FILE:
         raise LabError(f"the text is longer than the limit of {LARGEST_FILE >> 20} MiB")
-    return decode(data)
+    text = decode(data)
+    if data and not text:
+        raise LabError("line 1: no record can begin, since the file is not text")
+    return text
