@@ -10,7 +10,7 @@ from ringmul.algebra.ntt import Ntt, smallest_psi
 from ringmul.algebra.striding import SPLITS, Toom4
 from ringmul.generate.backends.armv7m import ntt_sets
 from ringmul.generate.backends.helium.base_product import ntt_kernels
-from ringmul.generate.kernels.butterflies import RangeError
+from ringmul.generate.kernels.bounds import RangeError
 from ringmul.generate.plan import SABER, NttPlan, PlanError, StridingPlan
 
 

@@ -8,8 +8,9 @@ import pytest
 from ringmul.algebra.ntt import Ntt, smallest_psi
 from ringmul.generate.backends.avx2 import multi_modulus
 from ringmul.generate.backends.neon import batched_toom, residue_vectors
-from ringmul.generate.kernels import bit_fields, ranged
-from ringmul.generate.kernels.butterflies import RangeError
+from ringmul.generate.kernels import bit_fields
+from ringmul.generate.kernels.bounds import RangeError
+from ringmul.generate.kernels.reducers import Barrett, montgomery_bound
 from ringmul.generate.plan import SABER, NttPlan, PlanError, Problem
 
 LANE = np.arange(-32767, 32768, dtype=np.int64)
@@ -19,13 +20,13 @@ WIDTHS = range(1, bit_fields.WIDEST + 1)
 @pytest.mark.parametrize("modulus", [3329, 6977, 7681, 7937])
 def test_the_bounds_of_products_hold_and_are_tight(modulus):
     for factor in 1, 31, -1234, modulus // 2:
-        quotient = (LANE * ranged.barrett_quotient(factor, modulus, 16) + (1 << 14)) >> 15
+        quotient = (LANE * Barrett(modulus, 16).scaled(factor) + (1 << 14)) >> 15
         largest = abs(LANE * factor - quotient * modulus).max()
-        assert largest <= ranged.barrett_bound(32767, factor, modulus, 16) <= 1.2 * largest
+        assert largest <= Barrett(modulus, 16).bound(32767, [factor]) <= 1.2 * largest
 
         multiple = (LANE * factor * pow(modulus, -1, 1 << 16)).astype(np.int16).astype(np.int64)
         largest = abs(LANE * factor - multiple * modulus >> 16).max()
-        assert largest <= ranged.montgomery_bound(32767 * abs(factor), modulus, 16) <= 1.2 * largest
+        assert largest <= montgomery_bound(32767 * abs(factor), modulus, 16) <= 1.2 * largest
 
 
 def plan(moduli, layers):
@@ -36,11 +37,11 @@ def plan(moduli, layers):
 @pytest.mark.parametrize(
     ("lowering", "moduli", "layers", "error", "reason"),
     [
-        (multi_modulus, [7681, 31489], 7, RangeError, "reduced value reaches"),
+        (multi_modulus, [7681, 31489], 7, RangeError, "may reach"),
         (multi_modulus, [7681, 7937], 6, PlanError, "down to pairs"),
         # Their product holds the result, but not the slack of the last multiplication.
-        (residue_vectors, [7297, 7489], 5, RangeError, "does not fix the result"),
-        (residue_vectors, [7681, 31489], 5, RangeError, "reduced value reaches"),
+        (residue_vectors, [7297, 7489], 5, RangeError, "must fix the result"),
+        (residue_vectors, [7681, 31489], 5, RangeError, "may reach"),
         (residue_vectors, [67107713], 6, PlanError, "must fit 16 bits"),
     ],
 )

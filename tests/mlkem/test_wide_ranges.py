@@ -2,10 +2,10 @@
 
 import pytest
 
-from ringmul.generate.backends.neon.mlkem.ntt import transform
+from ringmul.generate.backends.neon.ntt import transform
 from ringmul.generate.kernels import mlkem_wide
-from ringmul.generate.kernels.butterflies import RangeError
-from ringmul.generate.kernels.mlkem import HALFWORD_LIMIT, NTT, Q
+from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, RangeError
+from ringmul.generate.kernels.mlkem import NTT, Q
 
 
 def reductions(bound, inverse):

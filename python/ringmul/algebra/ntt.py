@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,6 +67,15 @@ class Ntt:
     def modulo(self, factor: int) -> Ntt:
         """The same transform, modulo a factor of the modulus."""
         return Ntt(self.n, factor, self.layers, self.psi % factor)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Ntt]) -> Ntt:
+        """The transform modulo the product of their moduli, by the Chinese remainder theorem."""
+        modulus, psi = math.prod(part.modulus for part in parts), 0
+        for part in parts:
+            others = modulus // part.modulus
+            psi += part.psi * others * pow(others, -1, part.modulus)
+        return cls(parts[0].n, modulus, parts[0].layers, psi % modulus)
 
     def residue_root(self, index: int) -> int:
         """Return z such that residue `index` is taken modulo x^residue_length - z."""

@@ -10,7 +10,8 @@ from ringmul.algebra.ntt import centred
 from ringmul.algebra.splitting import Splitting
 from ringmul.generate.ctext.source import Index, Pointer, Value
 from ringmul.generate.ctext.standalone import CFile
-from ringmul.generate.planner.lanes import Factor, Lanes, Row, Sweep
+from ringmul.generate.kernels.reducers import Factor
+from ringmul.generate.planner.lanes import Lanes, Row, Sweep
 from ringmul.generate.planner.machine import Machine, ResidueProduct
 from ringmul.generate.planner.program import Call, Kernel, Output
 
@@ -49,7 +50,7 @@ class CLanes(Lanes[Value]):
     def start_group(self, sweep: Sweep) -> None:
         if factors := list(sweep.survey.factors):
             rows = [
-                [word for f in factors for word in self.machine.words(f.values[group], f.modulus)]
+                [word for factor in factors for word in self.machine.words(factor, group)]
                 for group in range(sweep.groups)
             ]
             words = self.fetch(rows)
@@ -58,7 +59,7 @@ class CLanes(Lanes[Value]):
     def words(self, factor: Factor) -> Sequence[Value]:
         if factor.varies:
             return self._words[factor]
-        return [*map(self.constant, self.machine.words(factor.values[0], factor.modulus))]
+        return [*map(self.constant, self.machine.words(factor))]
 
     @abstractmethod
     def multiply_residue(self, image: Pointer, prepared: Pointer, splitting: Splitting) -> None:

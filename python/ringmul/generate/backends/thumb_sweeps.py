@@ -10,9 +10,10 @@ from typing import ClassVar
 
 from ringmul.generate.backends.armv7m.field import Twiddle
 from ringmul.generate.backends.armv7m.scalar_code import WORD, Parked, ScalarCode
+from ringmul.generate.kernels.reducers import Factor
 from ringmul.generate.machine.builder import WORD_MASK
 from ringmul.generate.machine.code import Address, Function, Pointer, Register, Relocation
-from ringmul.generate.planner.lanes import Factor, Lanes, Row, Sweep
+from ringmul.generate.planner.lanes import Lanes, Row, Sweep
 from ringmul.generate.planner.machine import Machine
 from ringmul.generate.planner.program import Output
 from ringmul.isa import thumb

@@ -109,7 +109,7 @@ class Source:
         self.signatures: dict[str, Signature] = {}  # by symbol
         self._includes = [*includes, "<immintrin.h>", "<stddef.h>", "<stdint.h>"]
         self._tables: dict[tuple[int, tuple[int, ...]], str] = {}
-        self._open_tables: dict[str, list[int]] = {}
+        self._open_tables: dict[str, tuple[int, list[int]]] = {}
         self._lines: list[str] = []
         self._depth = 0
         self._values = 0
@@ -136,10 +136,10 @@ class Source:
         piece = self._define(f"const uint{8 * size}_t", "", "piece", f"(uint{8 * size}_t){value}")
         self.line(f"__builtin_memcpy({target}, &{piece}, {size});")
 
-    def open_table(self, name: str = "table") -> tuple[Pointer, list[int]]:
-        """An array of 16-bit constants, and the list that fills it as the code is written."""
+    def open_table(self, name: str = "table", bits: int = 16) -> tuple[Pointer, list[int]]:
+        """An array of constants, and the list that fills it as the code is written."""
         symbol = f"{self.prefix}_{name}_{len(self._open_tables)}"
-        return Pointer(symbol), self._open_tables.setdefault(symbol, [])
+        return Pointer(symbol), self._open_tables.setdefault(symbol, (bits, []))[1]
 
     def table(self, values: Sequence[int], bits: int = 16, name: str = "table") -> Pointer:
         """A constant array, aligned to 32 bytes. Values wrap, and equal arrays are shared."""
@@ -261,7 +261,8 @@ class Source:
         self(Intrinsic(self.symbol(name), "void"), *operands)
 
     def _all_tables(self) -> list[tuple[tuple[int, tuple[int, ...]], str]]:
-        filled = [((16, _wrapped(row, 16)), name) for name, row in self._open_tables.items() if row]
+        opened = self._open_tables.items()
+        filled = [((bits, _wrapped(row, bits)), name) for name, (bits, row) in opened if row]
         return [*self._tables.items(), *filled]
 
     def text(self) -> str:

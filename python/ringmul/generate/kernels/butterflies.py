@@ -5,25 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from ringmul.generate.machine.code import Function, Register
-from ringmul.generate.plan import PlanError
+from ringmul.generate.machine.code import Register
 
 Factor = TypeVar("Factor", contravariant=True)
 F = TypeVar("F")
 
 
-class RangeError(PlanError):
-    """A value may leave the range that its lane or its next operation allows."""
-
-
 class Bounded(NamedTuple):
     register: Register
     bound: int  # of the magnitude in every lane
-
-
-class Kernel(NamedTuple):
-    function: Function
-    bound: int  # of its output
 
 
 class ModularLanes(Protocol, Generic[Factor]):

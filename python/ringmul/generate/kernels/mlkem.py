@@ -5,13 +5,11 @@ from __future__ import annotations
 from enum import Enum
 
 from ringmul.algebra.ntt import Ntt, centred, rounded_quotient
-from ringmul.generate.kernels.butterflies import RangeError
 from ringmul.generate.machine.builder import chunks
 
 N, Q = 256, 3329
 NTT = Ntt(N, Q, 7, 17)
 FIELD_BITS = 12
-HALFWORD_LIMIT = (1 << 15) - 1
 
 # The bounds of ring.h.
 LARGEST_RANK = 4
@@ -59,11 +57,6 @@ def describe_accept(name: str, length: int) -> str:
         f"int16_t *{name}(int16_t *end, const uint8_t in[{length}])\n"
         f"Appends the fields below {Q}. Its addresses depend on `in`, which is public."
     )
-
-
-def require(what: str, bound: int, limit: int) -> None:
-    if bound > limit:
-        raise RangeError(f"{what} may reach {bound}, and the limit is {limit}")
 
 
 def roots_header(prefix: str) -> str:

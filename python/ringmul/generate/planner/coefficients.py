@@ -11,7 +11,7 @@ from ringmul.generate.backends.portable.sweeps import Portable
 from ringmul.generate.ctext.source import Pointer
 from ringmul.generate.planner.lanes import Array, Lanes, Row, Sweep
 from ringmul.generate.planner.machine import Machine
-from ringmul.generate.planner.modular import Modular
+from ringmul.generate.planner.modular import SweepField
 from ringmul.generate.planner.program import (
     PREPARED,
     SUM,
@@ -90,11 +90,12 @@ class Coefficients:
             else:
                 total = lanes.accumulate(total, term, factor)
         else:
-            field = Modular(machine, lanes, q)
+            field = SweepField(machine, lanes, q)
             value = field.load(source, q - 1)
             term = value.lanes
             if abs(factor) != 1:
-                term, factor = field.canonical(field.multiply(value, [factor], tight=True)), 1
+                product = field.multiply(value, field.factor(factor, tight=True))
+                term, factor = field.canonical(product), 1
             total = field.canonical_sum(lanes.load(target), term, factor)
         lanes.store(target, total)
 

@@ -6,14 +6,15 @@ description serves every instruction set.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from ringmul.algebra.ntt import centred
+from ringmul.generate.kernels.lanes import ModularLanes
+from ringmul.generate.kernels.reducers import Factor
 
 V = TypeVar("V")
 
@@ -41,30 +42,10 @@ class Row(NamedTuple):
     stride: int
 
 
-class Factor(NamedTuple):
-    """A constant for each group, or one for all. `tight` asks for the smallest result."""
+class Lanes(ModularLanes[V]):
+    """All that a sweep may do. It is also an `algebra.striding.Lanes`."""
 
-    values: tuple[int, ...]
-    modulus: int
-    tight: bool = False
-
-    @classmethod
-    def of(cls, values: Iterable[int], modulus: int, tight: bool = False) -> Factor:
-        listed = tuple(centred(value, modulus) for value in values)
-        return cls(listed[:1] if len(set(listed)) == 1 else listed, modulus, tight)
-
-    @property
-    def varies(self) -> bool:
-        return len(self.values) > 1
-
-
-class Lanes(ABC, Generic[V]):
-    """Operations on lanes of `bits` bits. Sums and plain products wrap.
-
-    It is also an `algebra.striding.Lanes`.
-    """
-
-    bits: int
+    fuses_butterflies = True  # so that a survey can price them
 
     @abstractmethod
     def load(self, row: Row) -> V: ...
@@ -74,12 +55,6 @@ class Lanes(ABC, Generic[V]):
 
     @abstractmethod
     def zero(self) -> V: ...
-
-    @abstractmethod
-    def add(self, a: V, b: V) -> V: ...
-
-    @abstractmethod
-    def subtract(self, a: V, b: V) -> V: ...
 
     @abstractmethod
     def offset(self, a: V, constant: int) -> V: ...
@@ -114,20 +89,6 @@ class Lanes(ABC, Generic[V]):
     @abstractmethod
     def lift(self, a: V, modulus: int) -> V:
         """From [-modulus, modulus) to [0, modulus)."""
-
-    @abstractmethod
-    def multiply(self, a: V, factor: Factor) -> V:
-        """A representative of the product, within `Machine.product_bound`."""
-
-    def butterfly(self, a: V, b: V, factor: Factor) -> tuple[V, V]:
-        """a + factor b, and a - factor b."""
-        product = self.multiply(b, factor)
-        difference = self.subtract(a, product)
-        return self.add(a, product), difference
-
-    def reduce(self, a: V, modulus: int) -> V:
-        """A tight product by 1. It may overwrite `a`."""
-        return self.multiply(a, Factor((1,), modulus, True))
 
 
 class Survey(Lanes[None]):

@@ -6,13 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ringmul.algebra.ntt import rounded_quotient
 from ringmul.algebra.splitting import Splitting
 from ringmul.generate.ctext.source import Pointer
-from ringmul.generate.kernels.butterflies import RangeError
+from ringmul.generate.kernels.bounds import require, signed_limit
 from ringmul.generate.kernels.ntru import layers
+from ringmul.generate.kernels.reducers import Factor, QuickBarrett, Reducer, montgomery_bound
 from ringmul.generate.machine.target import Target
-from ringmul.generate.planner.lanes import Factor, Survey, Sweep
+from ringmul.generate.planner.lanes import Survey, Sweep
 from ringmul.generate.planner.program import Call, Kernel, Output
 
 
@@ -51,33 +51,23 @@ class Machine(ABC):
 
     @property
     def limit(self) -> int:
-        return (1 << self.bits - 1) - 1
+        return signed_limit(self.bits)
 
     @property
     def largest_modulus(self) -> int:
         return self.limit
 
-    def words(self, factor: int, modulus: int) -> tuple[int, ...]:
-        """The constants of a Barrett multiplication: a w - q round(a w' / 2^precision)."""
-        return factor, rounded_quotient(factor << self.precision, modulus)
+    def reducer(self, modulus: int) -> Reducer:
+        return QuickBarrett(modulus, self.bits, self.precision)
 
-    def product_bound(self, bound: int, factor: Factor) -> int:
-        q, error = factor.modulus, factor.modulus // 2
-        if not factor.varies:
-            plain, scaled = Machine.words(self, factor.values[0], q)
-            error = abs((plain << self.precision) - scaled * q)
-        return (q << self.precision - 1) + bound * error >> self.precision
-
-    def reduced_bound(self, bound: int, modulus: int) -> int:
-        return self.product_bound(bound, Factor((1,), modulus, tight=True))
+    def words(self, factor: Factor, group: int = 0) -> tuple[int, ...]:
+        return self.reducer(factor.modulus).words(factor, group)
 
     def montgomery_bound(self, splitting: Splitting, a_bound: int, b_bound: int) -> int:
         """Of a coefficient of a product of residues, summed in double width and reduced once."""
         total = splitting.residue_length * a_bound * b_bound
-        bound = (total + (splitting.modulus << self.bits - 1) >> self.bits) + 1
-        if bound > self.limit:
-            raise RangeError(f"a sum in a product of residues may reach {total}")
-        return bound
+        bound = montgomery_bound(total, splitting.modulus, self.bits) + 1
+        return require("a product of residues", bound, self.limit)
 
     @abstractmethod
     def column_cycles(self, price: Price, survey: Survey) -> float: ...

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 from ringmul.algebra.splitting import Splitting
 from ringmul.generate.planner.lanes import Array, Lanes, Row, Sweep
 from ringmul.generate.planner.machine import Machine
-from ringmul.generate.planner.modular import ZERO, Modular, Value
+from ringmul.generate.planner.modular import ZERO, SweepField, Value
 
-Entry = Callable[[Modular, Row], Value]  # loads a row of the operand
-Exit = Callable[[Modular, Row, Value], int]  # stores a row of the result, and returns its bound
-Pending = tuple[Value, Sequence[int]]  # a value, and the factors that it still lacks
+Entry = Callable[[SweepField, Row], Value]  # loads a row of the operand
+Exit = Callable[[SweepField, Row, Value], int]  # stores a row of the result, and returns its bound
+Pending = tuple[Value, Sequence[int]]  # a value, and the factor that it lacks in each group
 
 
 class _Tile(NamedTuple):
@@ -32,9 +32,9 @@ class _Tile(NamedTuple):
     residues: Sequence[int]
 
 
-def _three_points(field: Modular, a: Value, b: Value, c: Value, root: int) -> list[Value]:
+def _three_points(field: SweepField, a: Value, b: Value, c: Value, root: int) -> list[Value]:
     """a + b x + c x^2 at the powers of a cube root of unity."""
-    turned = field.multiply(field.subtract(b, c), [root])
+    turned = field.multiply(field.subtract(b, c), field.factor(root))
     without_c, without_b = field.subtract(a, c), field.subtract(a, b)
     total = field.add(field.add(a, b), c)
     return [total, field.add(without_c, turned), field.subtract(without_b, turned)]
@@ -86,19 +86,24 @@ class Transform:
         return f"layer {last}" if first == last else f"layers {first} to {last}"
 
     def _split(
-        self, field: Modular, values: Sequence[Value], layers: range, node: int = 0, nodes: int = 1
+        self,
+        field: SweepField,
+        values: Sequence[Value],
+        layers: range,
+        node: int = 0,
+        nodes: int = 1,
     ) -> list[Value]:
         """The values are node `node` of the `nodes` that each group has at this depth."""
         if not layers:
             return list(values)
         splitting, depth = self.splitting, layers.start
         radix, top = splitting.shape.radices[depth], splitting.shape.top
-        roots = splitting.roots(depth)[node::nodes]
+        roots = field.factor(splitting.roots(depth)[node::nodes])
 
         def layer(x: Sequence[Value]) -> list[Value]:
             if radix == 3:
                 b = field.multiply(x[1], roots)
-                c = field.multiply(x[2], splitting.roots(depth, 2)[node::nodes])
+                c = field.multiply(x[2], field.factor(splitting.roots(depth, 2)[node::nodes]))
                 return _three_points(field, x[0], b, c, splitting.unity(3))
             low, high = field.butterfly(x[0], x[1], roots)
             if top.is_trinomial and not depth:  # 1 / z is -middle - z
@@ -114,7 +119,12 @@ class Transform:
         ]
 
     def _join(
-        self, field: Modular, values: Sequence[Value], layers: range, node: int = 0, nodes: int = 1
+        self,
+        field: SweepField,
+        values: Sequence[Value],
+        layers: range,
+        node: int = 0,
+        nodes: int = 1,
     ) -> list[Pending]:
         """Undo `_split`, up to a factor of each radix but a trinomial's."""
         if not layers:
@@ -126,7 +136,7 @@ class Transform:
         def child(j: int) -> list[Value]:
             inputs = values[j * part : (j + 1) * part]
             joined = self._join(field, inputs, layers[1:], radix * node + j, radix * nodes)
-            return [field.multiply(*pending) for pending in joined]
+            return [field.multiply(value, field.factor(lacking)) for value, lacking in joined]
 
         def layer(*x: Value) -> list[Pending]:
             if radix == 3:
@@ -136,7 +146,7 @@ class Transform:
                 if top.is_trinomial and not depth:
                     (z,), (inverse,) = splitting.roots(0), splitting.roots(0, -1)
                     slope = pow(z - inverse, -1, splitting.modulus)
-                    low = field.subtract(x[0], field.multiply(difference, [z * slope]))
+                    low = field.subtract(x[0], field.multiply(difference, field.factor(z * slope)))
                     return [(low, [1]), (difference, [slope])]
                 results = [field.add(x[0], x[1]), difference]
             return [(one, splitting.roots(depth, -j)[node::nodes]) for j, one in enumerate(results)]
@@ -144,9 +154,9 @@ class Transform:
         columns = [layer(*column) for column in zip(*map(child, range(radix)), strict=True)]
         return [column[j] for j in range(radix) for column in columns]
 
-    def _sweep(self, layers: range, tile: _Tile, body: Callable[[Modular], int]) -> Sweep:
+    def _sweep(self, layers: range, tile: _Tile, body: Callable[[SweepField], int]) -> Sweep:
         def run(lanes: Lanes[Any]) -> int:
-            return body(Modular(self.machine, lanes, self.splitting.modulus))
+            return body(SweepField(self.machine, lanes, self.splitting.modulus))
 
         return Sweep(self._title(layers), self.machine.bits, tile.length, run, tile.groups)
 
@@ -162,7 +172,7 @@ class Transform:
         to `expanded`. `reduces` makes it as small as it can be."""
         image, splitting, reach = self.image, self.splitting, self.reach(filled)
 
-        def body(layers: range, tile: _Tile, bound: int, field: Modular) -> int:
+        def body(layers: range, tile: _Tile, bound: int, field: SweepField) -> int:
             def load(start: int) -> Value:
                 row = image.row(start, tile.stride)
                 if layers.start:
@@ -177,7 +187,7 @@ class Transform:
                 row = image.row(start, tile.stride)
                 if last and expanded:
                     roots = map(splitting.residue_root, range(k, splitting.residues, len(values)))
-                    twisted = field.multiply(value, roots)
+                    twisted = field.multiply(value, field.factor(roots))
                     bounds.append(field.store(expanded.row(2 * start, 2 * tile.stride), twisted))
                     row = expanded.row(2 * start + tile.length, 2 * tile.stride)
                 bounds.append(field.store(row, value))
@@ -197,7 +207,7 @@ class Transform:
         growth = shape.residues // (2 if shape.top.is_trinomial else 1)
         scale *= pow(growth, -1, self.splitting.modulus)
 
-        def body(index: int, tile: _Tile, bound: int, field: Modular) -> int:
+        def body(index: int, tile: _Tile, bound: int, field: SweepField) -> int:
             values = [field.load(image.row(start, tile.stride), bound) for start in tile.residues]
             joined, bounds = self._join(field, values, self.passes[index]), []
             for start, (value, factors) in zip(tile.coefficients, joined, strict=True):
@@ -206,10 +216,10 @@ class Transform:
                     # Only the sums are large, and the next pass could not tell which they are.
                     ceiling = self.machine.limit // self._rows(self.passes[index - 1])
                     ceiling = max(ceiling, self.splitting.modulus)
-                    value = field.cap(field.multiply(value, factors), ceiling)
+                    value = field.cap(field.multiply(value, field.factor(factors)), ceiling)
                     bounds.append(field.store(row, value))
                 else:
-                    value = field.multiply(value, [factors[0] * scale], tight=True)
+                    value = field.multiply(value, field.factor(factors[0] * scale, tight=True))
                     bounds.append(leave(field, row, value))
             return max(bounds)
 

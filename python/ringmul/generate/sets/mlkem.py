@@ -3,18 +3,19 @@
 from ringmul.generate.backends.armv7m import codec as scalar_fields
 from ringmul.generate.backends.armv7m.mlkem import arithmetic, cores
 from ringmul.generate.backends.armv7m.mlkem import codec as scalar_codec
+from ringmul.generate.backends.avx2 import ntt as avx2_ntt
 from ringmul.generate.backends.avx2.mlkem import codec as avx2_codec
-from ringmul.generate.backends.avx2.mlkem import ntt as avx2_ntt
 from ringmul.generate.backends.avx2.mlkem import products as avx2_products
 from ringmul.generate.backends.helium import codec as vector_fields
 from ringmul.generate.backends.helium import keccak4
 from ringmul.generate.backends.helium.mlkem import codec, ntt, products
 from ringmul.generate.backends.neon import codec as neon_fields
+from ringmul.generate.backends.neon import ntt as neon_ntt
 from ringmul.generate.backends.neon.mlkem import codec as neon_codec
-from ringmul.generate.backends.neon.mlkem import ntt as neon_ntt
 from ringmul.generate.backends.neon.mlkem import products as neon_products
 from ringmul.generate.ctext.source import Source
 from ringmul.generate.kernels import mlkem
+from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, require
 from ringmul.generate.kernels.mlkem import (
     COMPRESSED_BITS,
     DECOMPRESSIONS,
@@ -58,7 +59,7 @@ def _helium(prefix: str) -> list[Function]:
     forward, bound = ntt.forward(f"{prefix}_forward", Q - 1)
     # Key generation adds its products to the transform of noise.
     key = mlkem.LARGEST_NOISE + mlkem.FORWARD_GROWTH + mlkem.LARGEST_RANK * products.growth(Q - 1)
-    mlkem.require("a public key's sum", key, mlkem.HALFWORD_LIMIT)
+    require("a public key's sum", key, HALFWORD_LIMIT)
     return [
         forward,
         ntt.inverse(f"{prefix}_inverse", mlkem.LARGEST_RANK * products.growth(bound)),
@@ -77,9 +78,9 @@ def _helium(prefix: str) -> list[Function]:
 
 def _wide_sum_bound(forward_bound: int) -> int:
     """Check the transform against ring.h, and return the bound of what the inverse takes."""
-    mlkem.require("the growth of the transform", forward_bound - (Q - 1), mlkem.FORWARD_GROWTH)
+    require("the growth of the transform", forward_bound - (Q - 1), mlkem.FORWARD_GROWTH)
     total = dot_bound(mlkem.NTT, forward_bound, mlkem.LARGEST_RANK)
-    mlkem.require("a public key's sum", forward_bound + total, mlkem.HALFWORD_LIMIT)
+    require("a public key's sum", forward_bound + total, HALFWORD_LIMIT)
     return total
 
 
@@ -87,7 +88,7 @@ def _avx2(prefix: str) -> str:
     file, tree = Source(prefix), mlkem.NTT
     bound = avx2_ntt.transform(file, "forward", tree, Q - 1, inverse=False)
     output = avx2_ntt.transform(file, "inverse", tree, _wide_sum_bound(bound), inverse=True)
-    mlkem.require("the inverse", output, mlkem.INVERSE_LIMIT)
+    require("the inverse", output, mlkem.INVERSE_LIMIT)
     avx2_products.reduce(file, "reduce", tree)
     avx2_products.prepare(file, "prepare", tree)
     for rank in RANKS:
@@ -112,7 +113,7 @@ def _neon(prefix: str) -> list[Function]:
     tree = mlkem.NTT
     forward, bound = neon_ntt.transform(f"{prefix}_forward", tree, Q - 1, inverse=False)
     inverse, output = neon_ntt.transform(f"{prefix}_inverse", tree, _wide_sum_bound(bound), True)
-    mlkem.require("the inverse", output, mlkem.INVERSE_LIMIT)
+    require("the inverse", output, mlkem.INVERSE_LIMIT)
     return [
         forward,
         inverse,

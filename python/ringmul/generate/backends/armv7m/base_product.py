@@ -13,7 +13,7 @@ from ringmul.generate.backends.armv7m.fields16 import PackedPlantard, Plantard
 from ringmul.generate.backends.armv7m.ntt import half_cursor, part_of
 from ringmul.generate.backends.armv7m.scalar_code import WORD, Parked, ScalarCode
 from ringmul.generate.backends.armv7m.sweep import Cursor
-from ringmul.generate.kernels.butterflies import Kernel, RangeError
+from ringmul.generate.kernels.bounds import Lowered, RangeError
 from ringmul.generate.machine.code import Pointer, Register, Shifted
 from ringmul.isa import thumb
 from ringmul.isa.thumb import ADD, LDR, MUL, SMLAL, SMULL, STR
@@ -194,7 +194,7 @@ def product(
     kind: type[Residues],
     operands: Operands,
     accumulates: bool,
-) -> Kernel:
+) -> Lowered:
     """Only the result's pointer has a register; the others wait in the frame."""
     code, element = ScalarCode(name, ""), f"int{8 * field.element_bytes}_t"
     out = code.pointer_argument("out")
@@ -248,4 +248,4 @@ def product(
         f"{'sum +=' if accumulates else 'a ='} {'-' * (kind.sign < 0)}a s / 2^32 modulo "
         f"{ntt.modulus}; the product is at most {bound}."
     )
-    return Kernel(code.finish(), bound)
+    return Lowered(code.finish(), bound)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from ringmul.generate.backends.armv7m.field import Field, Twiddle
 from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
-from ringmul.generate.kernels.butterflies import Bounded, RangeError
+from ringmul.generate.kernels.bounds import RangeError
+from ringmul.generate.kernels.butterflies import Bounded
 from ringmul.generate.machine.code import Function, Shifted
 from ringmul.isa import thumb
 from ringmul.isa.thumb import LDR, MUL, STR

@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from ringmul.generate.backends.armv7m.scalar_code import ScalarCode
-from ringmul.generate.kernels.butterflies import Bounded, RangeError
+from ringmul.generate.kernels.bounds import RangeError
+from ringmul.generate.kernels.butterflies import Bounded
 from ringmul.generate.machine.code import Address, Register, Shifted
 from ringmul.isa import thumb
 

@@ -15,7 +15,8 @@ from ringmul.algebra.ntt import Ntt, centred
 from ringmul.generate.backends.armv7m.field import Field, Twiddle
 from ringmul.generate.backends.armv7m.scalar_code import ScalarCode
 from ringmul.generate.backends.armv7m.sweep import REGISTERS, Cursor, Shape, sweep
-from ringmul.generate.kernels.butterflies import Bounded, Kernel, RangeError, subtree
+from ringmul.generate.kernels.bounds import Lowered, RangeError
+from ringmul.generate.kernels.butterflies import Bounded, subtree
 from ringmul.generate.machine.code import Address, Function, Pointer, Register
 from ringmul.isa import thumb
 
@@ -122,7 +123,7 @@ class Transforms:
         limit = field.stored_limit()
         return limit - later_layers * field.product_bound(limit)
 
-    def forward(self, name: str, bound: int, bits: int | None, reduced: bool = False) -> Kernel:
+    def forward(self, name: str, bound: int, bits: int | None, reduced: bool = False) -> Lowered:
         """Coefficients are `bits`-bit words taken as signed, or else signed halfwords.
 
         With 16-bit elements it may run in place.
@@ -142,9 +143,9 @@ class Transforms:
             f"{name}(int{8 * field.element_bytes}_t *out, const {'u' * bool(bits)}int16_t *a), "
             f"{taken}\n{ntt.layers} layers modulo {ntt.modulus}; |out| <= {bound}."
         )
-        return Kernel(code.finish(), bound)
+        return Lowered(code.finish(), bound)
 
-    def forward_half(self, name: str, bound: int, half: int) -> Kernel:
+    def forward_half(self, name: str, bound: int, half: int) -> Lowered:
         """Half the residues of a small polynomial, as words. They fit where its halfwords were."""
         field, ntt = self._start(name), self.ntt
         code, input_bound, quarter, bounds = field.code, bound, ntt.n // RADIX, []
@@ -174,7 +175,7 @@ class Transforms:
             f"Half {half} of {ntt.layers} layers modulo {ntt.modulus}, even coefficients first; "
             f"|out| <= {bound}. out may be s."
         )
-        return Kernel(code.finish(), bound)
+        return Lowered(code.finish(), bound)
 
     def _forward_pass(
         self,

@@ -21,7 +21,7 @@ from ringmul.generate.backends.armv7m.field import Field
 from ringmul.generate.backends.armv7m.fields16 import PackedPlantard, Plantard
 from ringmul.generate.backends.armv7m.fields32 import Barrett, PublicBarrett, SplitBarrett
 from ringmul.generate.backends.armv7m.ntt import Transforms
-from ringmul.generate.kernels.butterflies import Kernel, RangeError
+from ringmul.generate.kernels.bounds import Lowered, RangeError
 from ringmul.generate.machine.code import Function
 from ringmul.generate.plan import NttPlan, PlanError
 
@@ -58,19 +58,19 @@ def _products(
         product(f"{prefix}_{name}", ntt, field, residues, operands, name == "accumulate")
         for name in ("dot1", "accumulate")
     )
-    sum_bound = plan.problem.terms * dot.bound
+    sum_bound = plan.problem.terms * dot.output_bound
     if sum_bound > field.stored_limit():
         raise RangeError(f"{prefix}: a sum of products may reach {sum_bound}")
     return Products([dot.function, accumulate.function], sum_bound, residues.sign << 32)
 
 
 def _one_modulus(
-    plan: NttPlan, prefix: str, ntt: Ntt, arithmetic: Arithmetic, public: Kernel | None = None
+    plan: NttPlan, prefix: str, ntt: Ntt, arithmetic: Arithmetic, public: Lowered | None = None
 ) -> list[Function]:
     """With full-size secrets there is no `prepare`: `forward` serves both operands."""
     problem, transforms, alone = plan.problem, arithmetic.transforms(ntt), len(plan.ntts) == 1
     forward = transforms.forward(f"{prefix}_forward", plan.operand_bound, problem.bits)
-    a_bound = max(forward.bound, public.bound if public else 0)
+    a_bound = max(forward.output_bound, public.output_bound if public else 0)
     if problem.secret_bound == plan.operand_bound:
         prepared, products = (
             [],
@@ -81,7 +81,7 @@ def _one_modulus(
             prepare = transforms.forward(f"{prefix}_prepare", problem.secret_bound, None, reduced)
             try:
                 products = _products(
-                    plan, prefix, ntt, arithmetic, Operands(a_bound, prepare.bound)
+                    plan, prefix, ntt, arithmetic, Operands(a_bound, prepare.output_bound)
                 )
                 break
             except RangeError:
@@ -97,13 +97,13 @@ def m4_ntt32(plan: NttPlan, prefix: str) -> list[Function]:
     """With kernels for each half of the secret, so that a single product fits in 1,536 bytes."""
     ntt, problem, transforms = plan.ntt, plan.problem, M4_WORDS.transforms(plan.ntt)
     functions = _one_modulus(plan, prefix, ntt, M4_WORDS)
-    a_bound = transforms.forward("", plan.operand_bound, problem.bits).bound
-    s_bound = transforms.forward("", problem.secret_bound, None).bound
+    a_bound = transforms.forward("", plan.operand_bound, problem.bits).output_bound
+    s_bound = transforms.forward("", problem.secret_bound, None).output_bound
     for half in (0, 1):
         prepare = transforms.forward_half(
             f"{prefix}_prepare_half{half}", problem.secret_bound, half
         )
-        if prepare.bound > s_bound:
+        if prepare.output_bound > s_bound:
             raise RangeError(f"{prefix}: a half is larger than the inverse allows for")
         operands = Operands(a_bound, s_bound, half=half)
         dot = product(f"{prefix}_dot_half{half}", ntt, Barrett, MontgomeryResidues, operands, False)
@@ -155,14 +155,17 @@ def m4_ntt_hybrid(plan: NttPlan, prefix: str, factors: Sequence[int]) -> list[Fu
         raise PlanError("the two factors must multiply to the modulus")
     words = M4_WORDS.transforms(ntt)
     forward = words.forward(f"{prefix}_forward", plan.operand_bound, problem.bits)
-    functions = [forward.function, crt.split(f"{prefix}_split", ntt.n, factors, forward.bound)]
+    functions = [
+        forward.function,
+        crt.split(f"{prefix}_split", ntt.n, factors, forward.output_bound),
+    ]
     sum_bound = scale = 0
     for index, (factor, other) in enumerate(zip(factors, reversed(factors), strict=True)):
         part, name = ntt.modulo(factor), f"{prefix}_mod{index}"
         prepare = M4_HALFWORDS.transforms(part).forward(
             f"{name}_prepare", problem.secret_bound, None
         )
-        operands = Operands(factor // 2 + 1, prepare.bound, spacing=2)
+        operands = Operands(factor // 2 + 1, prepare.output_bound, spacing=2)
         products = _products(plan, name, part, M4_HALFWORDS, operands)
         functions += [prepare.function, *products.functions]
         sum_bound += products.sum_bound * other

@@ -16,12 +16,14 @@ from ringmul.generate.backends.armv7m.ntru.product import Pairs
 from ringmul.generate.backends.armv7m.scalar_code import ScalarCode
 from ringmul.generate.backends.thumb_sweeps import ThumbLanes, ThumbMachine
 from ringmul.generate.ctext.source import Pointer
-from ringmul.generate.kernels.butterflies import Bounded, RangeError
+from ringmul.generate.kernels.bounds import RangeError
+from ringmul.generate.kernels.butterflies import Bounded
+from ringmul.generate.kernels.reducers import Factor
 from ringmul.generate.machine.armv7m import Armv7m
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Register, Shifted
 from ringmul.generate.plan import PlanError
-from ringmul.generate.planner.lanes import Array, Factor, Lanes, Row, Survey, Sweep
+from ringmul.generate.planner.lanes import Array, Lanes, Row, Survey, Sweep
 from ringmul.generate.planner.machine import Price, ResidueProduct
 from ringmul.generate.planner.program import Call, Kernel, Output
 from ringmul.isa import thumb

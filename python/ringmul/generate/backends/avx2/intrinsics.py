@@ -20,6 +20,7 @@ MULLO = _widths("mullo_epi", 16, 32)
 MULHI = Intrinsic("_mm256_mulhi_epi16")
 MULHI_UNSIGNED = Intrinsic("_mm256_mulhi_epu16")
 MULHRS = Intrinsic("_mm256_mulhrs_epi16")  # round(a b / 2^15)
+MUL_EVEN_WORDS = Intrinsic("_mm256_mul_epi32")  # into 64 bits
 MADD = Intrinsic("_mm256_madd_epi16")  # sums of two neighbouring products, in 32 bits
 MADDUBS = Intrinsic("_mm256_maddubs_epi16")  # the same for unsigned by signed bytes
 

@@ -10,205 +10,103 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
-from ringmul.algebra.ntt import Ntt, centred
+from ringmul.algebra.ntt import Ntt
 from ringmul.generate.backends.avx2 import intrinsics as x86
+from ringmul.generate.backends.avx2.modular import Avx2Lanes, LoopTables, narrowed
+from ringmul.generate.backends.avx2.ntt import HELD
+from ringmul.generate.backends.avx2.shuffles import Shuffles
 from ringmul.generate.ctext.source import Index, Pointer, Source, Value
-from ringmul.generate.kernels import ranged
-from ringmul.generate.kernels.butterflies import RangeError
-from ringmul.generate.kernels.ranged import Ranged
+from ringmul.generate.kernels.bounds import WORD_LIMIT, Bounded, require, require_exact
+from ringmul.generate.kernels.field import WHEN_NEEDED, Field
+from ringmul.generate.kernels.lanes import Words
+from ringmul.generate.kernels.networks import Network
+from ringmul.generate.kernels.reducers import (
+    Barrett,
+    EachPrime,
+    Factor,
+    Montgomery,
+    montgomery_bound,
+)
+from ringmul.generate.kernels.vector_ntt import Pass, Places, Shuffle, TwiddleTables, in_order
 from ringmul.generate.plan import NttPlan, PlanError
 
 BITS = LANES = 16
 RADIX = 1 << BITS
-HELD = 8  # vectors in registers during a pass
 SWAP_IN_PAIRS = [2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13]
 
-Vector = Ranged[Value]
-Positions = list[int]  # of the coefficient in each lane, in a loop's first turn
-Twiddle = Callable[[Ntt, int, int], int]
+Vector = Bounded[Value]
 
 
-class Factor(NamedTuple):
-    plain: Value  # times 2^16
-    twisted: Value  # the same, over the prime modulo 2^16
-    largest: list[int]  # for each prime
+class _Lanes(Avx2Lanes):
+    """Montgomery products in the turns of a loop: for one prime after another, or a fixed one."""
 
+    bits = BITS
 
-class Primes:
-    """Montgomery arithmetic in the turns of a loop: one prime after another, or a fixed one."""
-
-    largest = RADIX // 2 - 1
-
-    def __init__(self, file: Source, ntts: Sequence[Ntt], prime: Index) -> None:
-        self.file, self.ntts, self._prime = file, ntts, prime
-        self._table, self._rows = file.open_table("factors")
-        self._turn, self._starts = Index(), [0]
-        self._factors: dict[tuple[int, ...], Factor] = {}
-        self._cursors: dict[Index, Pointer] = {}
-        self.modulus = self.constant(lambda q: q, "q")
+    def __init__(self, file: Source, moduli: Sequence[int], prime: Index) -> None:
+        self.file, self._prime = file, prime
+        self.reducer = EachPrime([Montgomery(q, BITS, tight=Barrett(q, BITS)) for q in moduli])
+        self._table, self._words = file.open_table("factors")
+        self._modulus = self.constant(lambda q: q, "q")
+        self.start_turn(Index(), 1)
 
     def constant(self, of_modulus: Callable[[int], int], name: str) -> Value:
-        values = [of_modulus(ntt.modulus) for ntt in self.ntts for _ in range(LANES)]
+        values = [of_modulus(part.modulus) for part in self.reducer.parts for _ in range(LANES)]
         return self.file.load(self.file.table(values, name=name) + LANES * self._prime, name=name)
 
-    @contextmanager
-    def turns(self, stop: int, step: int) -> Iterator[Index]:
-        """Loop over the positions in range(0, stop, step), and yield that position."""
-        self._starts = list(range(0, stop, step))
-        with self.file.short_loop(len(self._starts)) as self._turn:
-            self._factors, self._cursors = {}, {}
-            yield step * self._turn
-            self.file.barrier()
+    def start_turn(self, turn: Index, turns: int) -> None:
+        rows = self._prime, turns * self._prime + turn
+        starts = (self._table + 2 * LANES * row for row in rows)
+        self._tables = LoopTables(self.file, BITS, TwiddleTables(self._words, self._words), *starts)
 
-    def factor(self, at: Positions, function: Callable[[Ntt, int], int]) -> Factor | None:
-        """Load function(ntt, position) into each lane. Return None if it is 1 throughout."""
-        rows = [
-            [[function(ntt, start + position) for position in at] for start in self._starts]
-            for ntt in self.ntts
-        ]
-        key = tuple(value for turns in rows for row in turns for value in row)
-        if set(key) == {1}:
-            return None
-        if key not in self._factors:
-            self._factors[key] = self._load_factor(rows)
-        return self._factors[key]
-
-    def _load_factor(self, rows: list[list[list[int]]]) -> Factor:
-        varies = any(row != turns[0] for turns in rows for row in turns)
-        row_index = len(self._starts) * self._prime + self._turn if varies else self._prime
-        if row_index not in self._cursors:
-            first = self._table + 2 * LANES * row_index
-            self._cursors[row_index] = self.file.cursor(first, "const int16_t")
-        address = self._cursors[row_index] + len(self._rows)
-        largest = []
-        for ntt, turns in zip(self.ntts, rows, strict=True):
-            q = ntt.modulus
-            scaled = [[centred(value * RADIX, q) for value in row] for row in turns]
-            largest.append(max(abs(value) for row in scaled for value in row))
-            for row in scaled if varies else scaled[:1]:
-                self._rows += row + [value * pow(q, -1, RADIX) for value in row]
-        plain, twisted = (self.file.load(address + LANES * i, name="w") for i in (0, 1))
-        return Factor(plain, twisted, largest)
-
-    def add(self, a: Value, b: Value) -> Value:
-        return self.file(x86.ADD[BITS], a, b)
-
-    def subtract(self, a: Value, b: Value) -> Value:
-        return self.file(x86.SUB[BITS], a, b)
-
-    def multiply(self, a: Vector, factor: Factor | None) -> Vector:
-        if factor is None:
-            return a
-        multiple = self.file(x86.MULLO[BITS], a.value, factor.twisted)
-        high = self.file(x86.MULHI, a.value, factor.plain)
-        bound = max(
-            ranged.montgomery_bound(a.bound * largest, ntt.modulus, BITS)
-            for ntt, largest in zip(self.ntts, factor.largest, strict=True)
+    def words(self, factor: Factor) -> Words[Value]:
+        if factor.tight:
+            return Words(
+                lambda k: self.constant(lambda q: Barrett(q, BITS).constants(1)[k], "inverse")
+            )
+        rows = (
+            part.words(factor.modulo(part.modulus), turn, LANES)
+            for part in self.reducer.parts
+            for turn in range(factor.turns)
         )
-        product = self.subtract(high, self.file(x86.MULHI, multiple, self.modulus))
-        return Ranged(self.file.opaque(product), bound)
+        return self._tables.words(factor, rows)
 
-    def reduce(self, a: Vector) -> Vector:
-        inverse = self.constant(lambda q: ranged.barrett_quotient(1, q, BITS), "inverse")
-        quotient = self.file(x86.MULHRS, a.value, inverse)
-        rest = self.subtract(a.value, self.file(x86.MULLO[BITS], quotient, self.modulus))
-        bounds = (ranged.barrett_bound(a.bound, 1, ntt.modulus, BITS) for ntt in self.ntts)
-        return Ranged(self.file.opaque(rest), max(bounds))
+    def modulus_word(self, modulus: int) -> Value:
+        return self._modulus
 
-    def narrow(self, even: Value, odd: Value, bound: int) -> Vector:
-        """Interleave two vectors of 32-bit lanes, each divided by 2^16."""
-        file = self.file
-        if bound >= 1 << 31:
-            raise RangeError(f"a sum of products reaches {bound}")
-        low = file(x86.BLEND[BITS], even, file(x86.SHIFT_LEFT[32], odd, BITS), 0xAA)
-        high = file(x86.BLEND[BITS], file(x86.SHIFT_RIGHT[32], even, BITS), odd, 0xAA)
-        inverse = self.constant(lambda q: pow(q, -1, RADIX), "twist")
-        multiple = file(x86.MULHI, file(x86.MULLO[BITS], low, inverse), self.modulus)
-        bounds = (ranged.montgomery_bound(bound, ntt.modulus, BITS) for ntt in self.ntts)
-        return Ranged(self.subtract(high, multiple), max(bounds))
+    def multiply(self, a: Value, factor: Factor) -> Value:
+        scaled, over_modulus = self.words(factor).fetch_all(2)
+        multiple, high = self.low_product(a, over_modulus), self.file(x86.MULHI, a, scaled)
+        return self.file.opaque(self.subtract(high, self.file(x86.MULHI, multiple, self._modulus)))
+
+    def reduce(self, a: Value, modulus: int) -> Value:
+        return self.file.opaque(super().reduce(a, modulus))
+
+    def sum_and_difference(self, a: Value, b: Value) -> tuple[Value, Value]:
+        return self.add(a, b), self.subtract(a, b)
+
+    def narrow(self, even: Value, odd: Value) -> Value:
+        inverse = partial(self.constant, lambda q: pow(q, -1, RADIX), "twist")
+        return narrowed(self.file, even, odd, inverse, lambda: self._modulus)
 
 
-@dataclass(frozen=True)
-class Shuffle:
-    """Makes two vectors of two. Each result lists where its eight words come from."""
+class _Primes(Field[Value]):
+    lanes: _Lanes
 
-    emit: Callable[[Source, Value, Value, int], Value]
-    words: tuple[tuple[int, ...], tuple[int, ...]]
-
-
-def _alternate_words(file: Source, a: Value, b: Value, which: int) -> Value:
-    floats = (file(x86.AS_FLOATS, each) for each in (a, b))
-    return file(x86.AS_INTEGERS, file(x86.SHUFFLE_FLOATS, *floats, (0x88, 0xDD)[which]))
+    def __init__(self, file: Source, moduli: Sequence[int], prime: Index) -> None:
+        lanes = _Lanes(file, moduli, prime)
+        super().__init__(lanes, lanes.reducer, WHEN_NEEDED)
 
 
-def _unpack(bits: int) -> Callable[[Source, Value, Value, int], Value]:
-    return lambda file, a, b, which: file((x86.UNPACK_LOW, x86.UNPACK_HIGH)[which][bits], a, b)
+class _Turn(NamedTuple):
+    """Of a loop over the primes, and inside it over positions."""
 
-
-HALVES = Shuffle(
-    lambda file, a, b, which: file(x86.PERMUTE_HALVES, a, b, (0x20, 0x31)[which]),
-    ((0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)),
-)
-QUARTERS = Shuffle(_unpack(64), ((0, 1, 8, 9, 4, 5, 12, 13), (2, 3, 10, 11, 6, 7, 14, 15)))
-UNZIP = Shuffle(_alternate_words, ((0, 2, 8, 10, 4, 6, 12, 14), (1, 3, 9, 11, 5, 7, 13, 15)))
-ZIP = Shuffle(_unpack(32), ((0, 8, 1, 9, 4, 12, 5, 13), (2, 10, 3, 11, 6, 14, 7, 15)))
-
-# By the distance of a layer: what goes before it in the transform, and after it in the inverse.
-SHUFFLES = {8: (HALVES, HALVES), 4: (QUARTERS, QUARTERS), 2: (UNZIP, ZIP)}
-
-
-def _shuffled(shuffle: Shuffle, a: Positions, b: Positions) -> list[Positions]:
-    return [[(a + b)[2 * word + i] for word in words for i in (0, 1)] for words in shuffle.words]
-
-
-def _natural_order(offsets: Sequence[int]) -> list[Positions]:
-    return [list(range(offset, offset + LANES)) for offset in offsets]
-
-
-def _image_order() -> list[Positions]:
-    """Of the first two vectors of an image."""
-    pair = _natural_order([0, LANES])
-    for shuffle, _ in SHUFFLES.values():
-        pair = _shuffled(shuffle, *pair)
-    return pair
-
-
-class Pass:
-    """Vectors that stay in registers for several layers."""
-
-    def __init__(self, field: Primes, source: Pointer, offsets: range, bound: int) -> None:
-        source = field.file.cursor(source, "const int16_t")
-        self.field, self.offsets = field, offsets
-        self.at = _natural_order(offsets)
-        self.values = [
-            Ranged(field.file.opaque(field.file.load(source + at)), bound) for at in offsets
-        ]
-
-    def layer(self, distance: int, twiddle: Twiddle, limit: int | None = None) -> None:
-        self.field.file.comment(f"Distance {distance}")
-        gap = max(1, distance // self.offsets.step)
-        assert [position + distance for position in self.at[0]] == self.at[gap]
-
-        def factor(low: int) -> Factor | None:
-            return self.field.factor(self.at[low], lambda ntt, at: twiddle(ntt, distance, at))
-
-        ranged.layer(self.field, self.values, gap, factor, limit)
-
-    def shuffle(self, shuffle: Shuffle) -> None:
-        for i in range(0, len(self.values), 2):
-            a, b = self.values[i : i + 2]
-            results = (shuffle.emit(self.field.file, a.value, b.value, which) for which in (0, 1))
-            self.values[i : i + 2] = [Ranged(each, max(a.bound, b.bound)) for each in results]
-            self.at[i : i + 2] = _shuffled(shuffle, *self.at[i : i + 2])
-
-    def store(self, target: Pointer) -> int:
-        target = self.field.file.cursor(target)
-        for offset, each in zip(self.offsets, self.values, strict=True):
-            self.field.file.store(target + offset, each.value)
-        return max(each.bound for each in self.values)
+    field: _Primes
+    shifts: range
+    start: Index  # in a polynomial
+    at: Index  # in an image
 
 
 class Kernels:
@@ -221,57 +119,100 @@ class Kernels:
         if self.n not in (HELD * LANES, 2 * HELD * LANES):
             raise PlanError(f"two passes cannot transform {self.n} coefficients")
         self.size = self.n * len(plan.ntts)  # of an image
-        self._outer = range(0, self.n, 2 * LANES)
-        self._inner = range(0, HELD * LANES, LANES)
-        self._outer_distances = [self.n >> i for i in range(1, len(self._outer).bit_length())]
+        self.moduli, self.ntt = [ntt.modulus for ntt in plan.ntts], Ntt.joined(plan.ntts)
+        self._outer = in_order(range(0, self.n, 2 * LANES), LANES)
+        self._inner = in_order(range(0, HELD * LANES, LANES), LANES)
+        self._outer_distances = [d for d in Network.FORWARD.distances(self.ntt) if d > LANES]
+        shuffles = Shuffles(file)
+        # By the distance of a layer: what precedes it, and what follows it in the inverse.
+        self._shuffles: dict[int, tuple[Shuffle[Value], Shuffle[Value]]] = {
+            8: (shuffles.halves, shuffles.halves),
+            4: (shuffles.quarters, shuffles.quarters),
+            2: (shuffles.unzip, shuffles.zip),
+        }
+        self._image: list[Places] = []  # what the shuffles make of `_inner`
+        for pair in zip(self._inner[::2], self._inner[1::2], strict=True):
+            shuffled = pair
+            for shuffle, _ in self._shuffles.values():
+                shuffled = shuffle.places(*shuffled)
+            self._image += shuffled
         self.image_bound = self.prepared_bound = self.sum_bound = 0
 
     @contextmanager
-    def _each_prime(self) -> Iterator[tuple[Primes, Index]]:
-        """Yield the arithmetic, and where this prime's part of an image starts."""
-        with self.file.short_loop(len(self.plan.ntts), "prime") as prime:
-            yield Primes(self.file, self.plan.ntts, prime), self.n * prime
+    def _turns(self, stop: int, step: int) -> Iterator[_Turn]:
+        file, shifts = self.file, range(0, stop, step)
+        with file.short_loop(len(self.moduli), "prime") as prime:
+            field = _Primes(file, self.moduli, prime)
+            with file.short_loop(len(shifts)) as turn:
+                field.lanes.start_turn(turn, len(shifts))
+                yield _Turn(field, shifts, step * turn, self.n * prime + step * turn)
+                file.barrier()
+
+    def _load(
+        self, turn: _Turn, network: Network, source: Pointer, layout: Sequence[Places], bound: int
+    ) -> Pass[Value]:
+        file, vectors = self.file, Pass(turn.field, self.ntt, network, turn.shifts)
+        source = file.cursor(source, "const int16_t")
+        for offset, places in self._offsets(layout):
+            vectors.take(places, file.opaque(file.load(source + offset)), bound)
+        return vectors
+
+    def _offsets(self, layout: Sequence[Places]) -> Iterator[tuple[int, Places]]:
+        """Where each vector lies in memory."""
+        in_memory = self._inner if layout is self._image else layout
+        return zip((places[0] for places in in_memory), layout, strict=True)
+
+    def _store(self, vectors: Pass[Value], target: Pointer, layout: Sequence[Places]) -> int:
+        target = self.file.cursor(target)
+        for offset, places in self._offsets(layout):
+            self.file.store(target + offset, vectors.give(places))
+        return vectors.bound
+
+    def _layers(self, vectors: Pass[Value], *distances: int) -> None:
+        for distance in distances:
+            self.file.comment(f"Distance {distance}")
+            vectors.layer(distance)
 
     def forward(self) -> None:
         bound = self.plan.operand_bound
         summary = f"Transforms a, for |a| <= {bound}."
         with self.file.function("forward", summary, out="int16_t *", a="const int16_t *") as names:
             out, a = names
-            with self._each_prime() as (field, part), field.turns(2 * LANES, LANES) as start:
-                held = Pass(field, a + start, self._outer, bound)
-                for distance in self._outer_distances:
-                    held.layer(distance, ranged.forward_twiddle)
-                bound = held.store(out + part + start)
-            with self._each_prime() as (field, part), field.turns(self.n, HELD * LANES) as start:
-                held = Pass(field, out + part + start, self._inner, bound)
-                held.layer(LANES, ranged.forward_twiddle)
-                for distance, (shuffle, _) in SHUFFLES.items():
-                    held.shuffle(shuffle)
-                    held.layer(distance, ranged.forward_twiddle)
-                self.image_bound = held.store(out + part + start)
+            with self._turns(2 * LANES, LANES) as turn:
+                vectors = self._load(turn, Network.FORWARD, a + turn.start, self._outer, bound)
+                self._layers(vectors, *self._outer_distances)
+                bound = self._store(vectors, out + turn.at, self._outer)
+            with self._turns(self.n, HELD * LANES) as turn:
+                vectors = self._load(turn, Network.FORWARD, out + turn.at, self._inner, bound)
+                self._layers(vectors, LANES)
+                for distance, (shuffle, _) in self._shuffles.items():
+                    vectors.exchange(2 * distance, shuffle)
+                    self._layers(vectors, distance)
+                self.image_bound = self._store(vectors, out + turn.at, self._image)
             self.file.comment(f"|out| <= {self.image_bound}")
 
     def prepare(self) -> None:
-        def wrap(ntt: Ntt, position: int) -> int:
-            return ntt.residue_root(position // 2) if position % 2 else 1
+        def wrap(position: int) -> int:
+            return self.ntt.residue_root(position // 2) if position % 2 else 1
 
         file = self.file
         summary = "Transforms s, and writes all pairs (s0, z s1), then all pairs (s1, s0)."
         with file.function("prepare", summary, out="int16_t *", s="const int16_t *") as (out, s):
             file.call("forward", out + self.size, s)
-            with self._each_prime() as (field, part), field.turns(self.n, 2 * LANES) as start:
-                for i, at in enumerate(_image_order()):
-                    target = out + part + start + LANES * i
-                    pairs = Ranged(file.load(target + self.size), self.image_bound)
-                    even = field.multiply(pairs, field.factor(at, wrap))
+            with self._turns(self.n, 2 * LANES) as (field, shifts, _, at):
+                vectors = Pass(field, self.ntt, Network.FORWARD, shifts)
+                for i, places in enumerate(self._image[:2]):
+                    target = out + at + LANES * i
+                    pairs = Bounded(file.load(target + self.size), self.image_bound)
+                    even = field.multiply(pairs, vectors.factor(places, wrap))
                     odd = field.reduce(pairs)
                     swap = file.constant(SWAP_IN_PAIRS, 8, "swap")
-                    file.store(target, even.value)
-                    file.store(target + self.size, file(x86.SHUFFLE_BYTES, odd.value, swap))
+                    file.store(target, even.lanes)
+                    file.store(target + self.size, file(x86.SHUFFLE_BYTES, odd.lanes, swap))
                     self.prepared_bound = max(self.prepared_bound, even.bound, odd.bound)
             file.comment(f"|out| <= {self.prepared_bound}")
 
-    def _products(self, field: Primes, terms: Sequence[tuple[Pointer, Pointer]]) -> Vector:
+    def _products(self, field: _Primes, terms: Sequence[tuple[Pointer, Pointer]]) -> Vector:
         file = self.file
         sums: list[Value] = []
         for a, s in terms:
@@ -280,20 +221,21 @@ class Kernels:
             sums = [
                 file(x86.ADD[32], *each) for each in zip(sums, products, strict=False)
             ] or products
-        bound = 2 * len(terms) * self.image_bound * self.prepared_bound
-        return field.narrow(sums[0], sums[1], bound)
+        total = 2 * len(terms) * self.image_bound * self.prepared_bound
+        require("a sum of products", total, WORD_LIMIT)
+        return Bounded(field.lanes.narrow(*sums), montgomery_bound(total, max(self.moduli), BITS))
 
     def dot(self, terms: int) -> None:
         summary = f"out = the dot product, over 2^16, of {terms} images and secrets. It may be a."
         types = {"out": "int16_t *", "a": "const int16_t *", "s": "const int16_t *"}
         with self.file.function(f"dot{terms}", summary, static=False, **types) as (out, a, s):
-            with self._each_prime() as (field, part), field.turns(self.n, 2 * LANES) as start:
-                for at in part + start, part + start + LANES:
+            with self._turns(self.n, 2 * LANES) as turn:
+                for at in turn.at, turn.at + LANES:
                     row = [
                         (a + at + self.size * i, s + at + 2 * self.size * i) for i in range(terms)
                     ]
-                    total = self._products(field, row)
-                    self.file.store(out + at, total.value)
+                    total = self._products(turn.field, row)
+                    self.file.store(out + at, total.lanes)
             self.sum_bound = max(self.sum_bound, total.bound)
             self.file.comment(f"|out| <= {total.bound}")
 
@@ -302,73 +244,55 @@ class Kernels:
         types = {"sum": "int16_t *", "a": "const int16_t *", "s": "const int16_t *"}
         with (
             self.file.function("accumulate", summary, static=False, **types) as (total, a, s),
-            self._each_prime() as (field, part),
-            field.turns(self.n, LANES) as start,
+            self._turns(self.n, LANES) as (field, _, _, at),
         ):
-            at = part + start
             product = self._products(field, [(a + at, s + at)])
-            old = Ranged(self.file.load(total + at), self.sum_bound)
-            old = ranged.within(field, old, self.sum_bound - product.bound)
-            self.file.store(total + at, field.add(old.value, product.value))
+            old = Bounded(self.file.load(total + at), self.sum_bound)
+            field.within(old, self.sum_bound - product.bound)
+            self.file.store(total + at, field.add(old, product).lanes)
 
     def inverse(self) -> None:
-        def twist(ntt: Ntt, position: int) -> int:
-            return ranged.twist(ntt, position) * RADIX
-
         summary = f"r = sum modulo 2^{self.plan.problem.bits}. It overwrites sum."
         with self.file.function("inverse", summary, r="uint16_t *", sum="int16_t *") as (r, total):
-            with self._each_prime() as (field, part), field.turns(self.n, HELD * LANES) as start:
-                held = Pass(field, total + part + start, self._inner, self.sum_bound)
-                held.at = [
-                    [offset + position for position in at]
-                    for offset in self._inner[::2]
-                    for at in _image_order()
-                ]
-                for distance, (_, shuffle) in reversed(SHUFFLES.items()):
-                    held.layer(distance, ranged.inverse_twiddle)
-                    held.shuffle(shuffle)
-                held.layer(LANES, ranged.inverse_twiddle)
-                bound = held.store(total + part + start)
-            with self._each_prime() as (field, part), field.turns(2 * LANES, LANES) as start:
-                held = Pass(field, total + part + start, self._outer, bound)
-                for distance in reversed(self._outer_distances):
-                    held.layer(distance, ranged.inverse_twiddle)
+            with self._turns(self.n, HELD * LANES) as turn:
+                data = total + turn.at
+                vectors = self._load(turn, Network.CYCLIC, data, self._image, self.sum_bound)
+                for distance, (_, shuffle) in reversed(self._shuffles.items()):
+                    self._layers(vectors, distance)
+                    vectors.exchange(distance, shuffle)
+                self._layers(vectors, LANES)
+                bound = self._store(vectors, data, self._inner)
+            with self._turns(2 * LANES, LANES) as turn:
+                vectors = self._load(turn, Network.CYCLIC, total + turn.at, self._outer, bound)
+                self._layers(vectors, *reversed(self._outer_distances))
                 self.file.comment("Twist")
-                for i, at in enumerate(held.at):
-                    held.values[i] = field.multiply(held.values[i], field.factor(at, twist))
-                bound = held.store(total + part + start)
+                vectors.twist(RADIX)
+                bound = self._store(vectors, total + turn.at, self._outer)
             self._combine(r, total, bound)
 
     def _combine(self, r: Pointer, residues: Pointer, bound: int) -> None:
         """Garner's method: r = d0 + q0 (d1 + q1 d2 ...). Only the last digit must be exact."""
-        file, ntts = self.file, self.plan.ntts
-        moduli = [ntt.modulus for ntt in ntts]
+        file, moduli = self.file, self.moduli
         with file.loop(self.n // LANES) as row:
             file.comment("The Chinese remainder theorem")
-            digits = [Ranged(file.load(residues + LANES * row), bound)]
-            for i, ntt in enumerate(ntts[1:], 1):
-                field = Primes(file, [ntt], Index())
-                digit = Ranged(file.load(residues + LANES * row + self.n * i), bound)
+            digits = [Bounded(file.load(residues + LANES * row), bound)]
+            for i, prime in enumerate(moduli[1:], 1):
+                field = _Primes(file, [prime], Index())
+                digit = Bounded(file.load(residues + LANES * row + self.n * i), bound)
                 for lower, modulus in zip(digits, moduli[:i], strict=True):
-                    digit = ranged.within(field, digit, field.largest - lower.bound)
-                    digit = Ranged(
-                        field.subtract(digit.value, lower.value), digit.bound + lower.bound
-                    )
-                    digit = field.multiply(digit, field.factor([0] * LANES, _inverse_of(modulus)))
+                    field.within(digit, field.limit - lower.bound)  # `lower` may not be reduced
+                    difference = field.subtract(digit, lower)
+                    digit = field.multiply(difference, field.factor(pow(modulus, -1, prime)))
                 digits.append(digit)
             weights = [math.prod(moduli[:i]) for i in range(len(moduli))]
             reach = sum(digit.bound * weight for digit, weight in zip(digits, weights, strict=True))
-            ranged.require_exact(reach, self.plan.result_bound, math.prod(moduli))
-            total = digits[0].value
+            require_exact(reach, self.plan.result_bound, math.prod(moduli))
+            total = digits[0].lanes
             for digit, weight in zip(digits[1:], weights[1:], strict=True):
-                term = file(x86.MULLO[BITS], digit.value, file.constant(weight))
+                term = file(x86.MULLO[BITS], digit.lanes, file.constant(weight))
                 total = file(x86.ADD[BITS], total, term)
             mask = file.constant((1 << self.plan.problem.bits) - 1)
             file.store(r + LANES * row, file(x86.AND, total, mask))
-
-
-def _inverse_of(value: int) -> Callable[[Ntt, int], int]:
-    return lambda ntt, _: pow(value, -1, ntt.modulus)
 
 
 def ntt_kernels(plan: NttPlan, prefix: str) -> str:

@@ -6,19 +6,22 @@ from collections.abc import Sequence
 
 from ringmul.algebra.splitting import Splitting
 from ringmul.generate.backends.avx2 import intrinsics as x86
+from ringmul.generate.backends.avx2.modular import ODD_LANES, Avx2Lanes
 from ringmul.generate.backends.c_sweeps import CLanes, CMachine
 from ringmul.generate.ctext.source import VECTOR_BITS, XMM, Intrinsic, Pointer, Value
-from ringmul.generate.planner.lanes import Factor, Row, Survey
+from ringmul.generate.ctext.standalone import CFile
+from ringmul.generate.kernels.reducers import Factor
+from ringmul.generate.planner.lanes import Row, Survey
 from ringmul.generate.planner.machine import Price
 
-WIDE_PRODUCT = Intrinsic("_mm256_mul_epi32")  # of the even words
 BROADCAST_64 = Intrinsic("_mm256_set1_epi64x")
 WIDEN = {True: Intrinsic("_mm256_cvtepi16_epi32"), False: Intrinsic("_mm256_cvtepu16_epi32")}
 NARROW = Intrinsic("_mm_packus_epi32", XMM)
-ODD_LANES = 0xAA
 
 
-class _Vectors(CLanes):
+class _Vectors(CLanes, Avx2Lanes):
+    file: CFile
+
     def constant(self, value: int) -> Value:
         return Value(f"{x86.BROADCAST[self.bits].name}({self.wrapped(value)})")
 
@@ -46,12 +49,6 @@ class _Vectors(CLanes):
     def zero(self) -> Value:
         return self.constant(0)
 
-    def add(self, a: Value, b: Value) -> Value:
-        return self.file(x86.ADD[self.bits], a, b)
-
-    def subtract(self, a: Value, b: Value) -> Value:
-        return self.file(x86.SUB[self.bits], a, b)
-
     def offset(self, a: Value, constant: int) -> Value:
         return self.add(a, self.constant(constant))
 
@@ -64,7 +61,7 @@ class _Vectors(CLanes):
         return Value(f"{self.file.symbol('opaque')}({self.constant(constant)})")
 
     def scale(self, a: Value, factor: int) -> Value:
-        return self.file(x86.MULLO[self.bits], a, self._opaque(factor))
+        return self.low_product(a, self._opaque(factor))
 
     def broadcast(self, row: Row) -> Value:
         element = self.address(row)
@@ -94,19 +91,15 @@ class _Vectors(CLanes):
     def _high_halves(self, even: Value, odd: Value) -> Value:
         return self.file(x86.BLEND[self.bits], self._odd(even), odd, ODD_LANES)
 
-    def multiply(self, a: Value, factor: Factor) -> Value:
-        file, (plain, scaled) = self.file, self.words(factor)
-        if self.bits == 16:
-            quotient = file(x86.MULHRS, a, scaled)
-        else:
-            half = Value(f"{BROADCAST_64.name}(0x80000000)")
-            products = (file(WIDE_PRODUCT, lanes, scaled) for lanes in (a, self._odd(a)))
-            quotient = self._high_halves(*(file(x86.ADD[64], one, half) for one in products))
-        if factor.varies:
-            a = file(x86.MULLO[self.bits], a, plain)
-        elif factor.values != (1,):
-            a = self.scale(a, factor.values[0])
-        return self.subtract(a, self.scale(quotient, factor.modulus))
+    def words(self, factor: Factor) -> Sequence[Value]:
+        plain, scaled = super().words(factor)
+        return plain if factor.varies else self._opaque(factor.values[0]), scaled
+
+    def modulus_word(self, modulus: int) -> Value:
+        return self._opaque(modulus)
+
+    def rounded(self, long_product: Value) -> Value:
+        return self.file(x86.ADD[64], long_product, Value(f"{BROADCAST_64.name}(0x80000000)"))
 
     def multiply_residue(self, image: Pointer, prepared: Pointer, splitting: Splitting) -> None:
         """The even and the odd coefficients are summed apart, in lanes of double width."""
@@ -127,7 +120,7 @@ class _Vectors(CLanes):
                 else:
                     windows = window, self._odd(window)
                 for parity, lanes in enumerate(windows):
-                    term = file(x86.MADD if self.bits == 16 else WIDE_PRODUCT, lanes, factor)
+                    term = file(x86.MADD if self.bits == 16 else x86.MUL_EVEN_WORDS, lanes, factor)
                     if j:
                         term = file(x86.ADD[2 * self.bits], totals[out, parity], term)
                     totals[out, parity] = file.opaque(term)  # or all terms would be spilled first
@@ -138,8 +131,10 @@ class _Vectors(CLanes):
                 low = file(x86.BLEND[16], even, file(x86.SHIFT_LEFT[32], odd, 16), ODD_LANES)
                 excess = file(x86.MULHI, file(x86.MULLO[16], low, inverse), modulus)
             else:
-                quotients = (file(WIDE_PRODUCT, total, inverse) for total in (even, odd))
-                excess = self._high_halves(*(file(WIDE_PRODUCT, t, modulus) for t in quotients))
+                quotients = (file(x86.MUL_EVEN_WORDS, total, inverse) for total in (even, odd))
+                excess = self._high_halves(
+                    *(file(x86.MUL_EVEN_WORDS, t, modulus) for t in quotients)
+                )
             file.store(image + out, self.subtract(self._high_halves(even, odd), excess))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ringmul.generate.backends.helium.modular import HALF_RANGE, MULTIPLICATIONS
 from ringmul.generate.backends.helium.ntt import EXPANDED_BYTES, LANES, WORD, NttLowering
 from ringmul.generate.backends.helium.vectors import broadcast
-from ringmul.generate.kernels.butterflies import RangeError
+from ringmul.generate.kernels.bounds import RangeError
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.generate.plan import NttPlan, PlanError
@@ -83,7 +83,7 @@ def ntt_kernels(plan: NttPlan, prefix: str, multiplication: str = "barrett") -> 
     forward, prepare = lowering.forward(), lowering.prepare()
 
     def bound(terms: int) -> int:
-        wide = terms * plan.ntt.residue_length * forward.bound * prepare.bound
+        wide = terms * plan.ntt.residue_length * forward.output_bound * prepare.output_bound
         return (wide >> 32) + plan.ntt.modulus // 2 + 2
 
     sum_bound = plan.problem.terms * bound(1)  # the most reductions give the largest sum

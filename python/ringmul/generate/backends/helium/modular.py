@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from ringmul.algebra.ntt import centred, rounded_quotient
-from ringmul.generate.kernels.butterflies import Bounded, RangeError
+from ringmul.generate.kernels.bounds import RangeError
+from ringmul.generate.kernels.butterflies import Bounded
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Register
 from ringmul.isa.helium import VADD, VMLA, VMOV_IMMEDIATE, VMUL, VNEG, VQRDMLAH, VQRDMULH, VSUB

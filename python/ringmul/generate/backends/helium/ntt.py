@@ -18,14 +18,8 @@ from ringmul.generate.backends.helium.vectors import (
     load_four_way,
     store_four_way,
 )
-from ringmul.generate.kernels.butterflies import (
-    Bounded,
-    Kernel,
-    RangeError,
-    cooley_tukey,
-    gentleman_sande,
-    subtree,
-)
+from ringmul.generate.kernels.bounds import Lowered, RangeError
+from ringmul.generate.kernels.butterflies import Bounded, cooley_tukey, gentleman_sande, subtree
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer
 from ringmul.generate.plan import NttPlan
@@ -70,19 +64,19 @@ class NttLowering:
     def start(self, name: str) -> Arithmetic:
         return self.arithmetic(Code(f"{self.prefix}_{name}", ""), self.plan.ntt.modulus)
 
-    def forward(self) -> Kernel:
+    def forward(self) -> Lowered:
         bound = self.plan.operand_bound
         return self._forward(
             "forward", f"(int32_t *out, const uint16_t *a), a <= {bound}", bound, False
         )
 
-    def prepare(self) -> Kernel:
+    def prepare(self) -> Lowered:
         bound = self.plan.problem.secret_bound
         return self._forward(
             "prepare", f"(int32_t *out, const int16_t *s), |s| <= {bound}", bound, True
         )
 
-    def _forward(self, name: str, signature: str, bound: int, secret: bool) -> Kernel:
+    def _forward(self, name: str, signature: str, bound: int, secret: bool) -> Lowered:
         lanes = self.start(name)
         code, root = lanes.code, self.plan.ntt.root
         out, source = code.pointer_argument("out"), code.pointer_argument("source")
@@ -106,7 +100,7 @@ class NttLowering:
             f"{self.plan.ntt.layers} layers modulo {lanes.modulus}"
             f"{', each residue expanded' * expands}; |out| <= {bound}."
         )
-        return Kernel(code.finish(), bound)
+        return Lowered(code.finish(), bound)
 
     def _first_pass(
         self, lanes: Arithmetic, out: Pointer, base: int, source: Pointer, bound: int, secret: bool

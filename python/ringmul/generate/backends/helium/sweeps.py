@@ -9,11 +9,12 @@ from ringmul.generate.backends.helium.vectors import broadcast, constant_vectors
 from ringmul.generate.backends.helium.wipe import wipe
 from ringmul.generate.backends.thumb_sweeps import ThumbLanes, ThumbMachine
 from ringmul.generate.ctext.source import Pointer as CPointer
-from ringmul.generate.kernels.butterflies import RangeError
+from ringmul.generate.kernels.bounds import RangeError
+from ringmul.generate.kernels.reducers import Factor
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.generate.machine.cortex_m55 import CortexM55
-from ringmul.generate.planner.lanes import Factor, Row, Survey
+from ringmul.generate.planner.lanes import Row, Survey
 from ringmul.generate.planner.machine import Price, ResidueProduct
 from ringmul.generate.planner.program import Call, Kernel, Output
 from ringmul.isa import helium, thumb

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from ringmul.algebra.splitting import Splitting
 from ringmul.generate.backends.c_sweeps import CLanes, CMachine
 from ringmul.generate.ctext.source import Pointer, Value
+from ringmul.generate.kernels.lanes import BarrettLanes
 from ringmul.generate.machine.cortex_a72 import CortexA72
-from ringmul.generate.planner.lanes import Factor, Row, Survey
+from ringmul.generate.planner.lanes import Row, Survey
 from ringmul.generate.planner.machine import Price
 
 VECTOR_BITS = 128
@@ -28,7 +29,9 @@ def _vector(bits: int, signed: bool = True) -> str:
     return f"{'u' * (not signed)}int{bits}x{VECTOR_BITS // bits}_t"
 
 
-class _Vectors(CLanes):
+class _Vectors(CLanes, BarrettLanes[Value, Value]):
+    reduces_in_place = False
+
     def _call(self, name: str, *operands: object, bits: int = 0) -> Value:
         """An intrinsic on signed lanes. `bits` is the width of its result, if that differs."""
         if isinstance(last := operands[-1], _Lane):
@@ -85,14 +88,14 @@ class _Vectors(CLanes):
     def offset(self, a: Value, constant: int) -> Value:
         return self.add(a, self.constant(constant))
 
-    def _low(self, a: Value, factor: Value) -> Value:
-        if not isinstance(factor, _Lane):
-            return self._wrapping("vmulq", a, factor)
-        operands = f"{self._unsigned(a)}, {self._unsigned(factor)}, {factor.index}"
+    def low_product(self, a: Value, word: Value) -> Value:
+        if not isinstance(word, _Lane):
+            return self._wrapping("vmulq", a, word)
+        operands = f"{self._unsigned(a)}, {self._unsigned(word)}, {word.index}"
         return self._signed(f"vmulq_laneq_u{self.bits}({operands})")
 
     def scale(self, a: Value, factor: int) -> Value:
-        return self._low(a, self.constant(factor))
+        return self.low_product(a, self.constant(factor))
 
     def accumulate(self, total: Value, a: Value, factor: int) -> Value:
         return self._wrapping("vmlaq", total, a, self.constant(factor))
@@ -108,7 +111,7 @@ class _Vectors(CLanes):
     def add_product(self, total: Value | None, a: Value, b: Value) -> Value:
         assert isinstance(b, _Lane)
         if total is None:
-            return self._low(a, b)
+            return self.low_product(a, b)
         operands = ", ".join(map(self._unsigned, (total, a, b)))
         return self._signed(f"vmlaq_laneq_u{self.bits}({operands}, {b.index})")
 
@@ -125,11 +128,11 @@ class _Vectors(CLanes):
     def lift(self, a: Value, modulus: int) -> Value:
         return self._wrapping("vminq", a, self.offset(a, modulus))
 
-    def multiply(self, a: Value, factor: Factor) -> Value:
-        plain, scaled = self.words(factor)
-        quotient = self._call("vqrdmulhq", a, scaled)
-        low = a if factor.values == (1,) else self._low(a, plain)
-        return self._wrapping("vmlsq", low, quotient, self.constant(factor.modulus))
+    def quotient(self, a: Value, word: Value) -> Value:
+        return self._call("vqrdmulhq", a, word)
+
+    def less_multiple(self, a: Value, quotient: Value, modulus: int) -> Value:
+        return self._wrapping("vmlsq", a, quotient, self.constant(modulus))
 
     def multiply_residue(self, image: Pointer, prepared: Pointer, splitting: Splitting) -> None:
         q, length, width = splitting.modulus, splitting.residue_length, self.machine.width

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from ringmul.algebra.splitting import Splitting
 from ringmul.generate.backends.c_sweeps import CLanes, CMachine
 from ringmul.generate.ctext.source import Pointer, Value
-from ringmul.generate.planner.lanes import Factor, Row, Survey
+from ringmul.generate.kernels.reducers import Factor
+from ringmul.generate.planner.lanes import Row, Survey
 from ringmul.generate.planner.machine import Price
 
 HIGH = """\

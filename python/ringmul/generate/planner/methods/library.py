@@ -19,7 +19,7 @@ from ringmul.generate.backends.avx2 import multi_modulus
 from ringmul.generate.backends.helium import base_product, toom
 from ringmul.generate.backends.neon import batched_toom, residue_vectors
 from ringmul.generate.ctext.source import Pointer
-from ringmul.generate.kernels.butterflies import RangeError
+from ringmul.generate.kernels.bounds import RangeError
 from ringmul.generate.machine.code import Function
 from ringmul.generate.plan import NttPlan, PlanError, Problem, StridingPlan
 from ringmul.generate.planner.adoption import adopt, adopt_intrinsics

@@ -17,13 +17,13 @@ from typing import Any, NamedTuple
 from ringmul.algebra.primes import is_prime, primes_with_roots
 from ringmul.algebra.splitting import Shape, Splitting, Top
 from ringmul.generate.ctext.source import Pointer
-from ringmul.generate.kernels.butterflies import RangeError
+from ringmul.generate.kernels.bounds import Bounded, RangeError, require
 from ringmul.generate.plan import PlanError
 from ringmul.generate.planner.coefficients import Coefficients
 from ringmul.generate.planner.lanes import Array, Lanes, Row, Sweep
 from ringmul.generate.planner.machine import Machine
 from ringmul.generate.planner.methods import Candidate, refused
-from ringmul.generate.planner.modular import Modular, Value
+from ringmul.generate.planner.modular import SweepField, Value
 from ringmul.generate.planner.program import (
     PREPARED,
     SUM,
@@ -97,14 +97,16 @@ class _Plan:
     def _entry(self, operand: Array, small: int | None) -> Entry:
         task, machine = self.task, self.machine
 
-        def entry(field: Modular, row: Row) -> Value:
+        def entry(field: SweepField, row: Row) -> Value:
             value = field.load(row if self.padded else row._replace(array=operand), task.ring.q - 1)
             if small:
-                return Value(value.lanes, small)
+                return Bounded(value.lanes, small)
             if self.centred and task.q_bits:
-                return Value(field.lanes.sign_extend(value.lanes, task.q_bits), task.ring.q // 2)
+                return Bounded(field.lanes.sign_extend(value.lanes, task.q_bits), task.ring.q // 2)
             return (
-                Modular(machine, field.lanes, task.ring.q).cap(value, 0) if self.centred else value
+                SweepField(machine, field.lanes, task.ring.q).cap(value, 0)
+                if self.centred
+                else value
             )
 
         return entry
@@ -116,7 +118,7 @@ class _Plan:
         if self.centred and task.q_bits:
             full = task.ring.q // 2
         elif self.centred:
-            full = min(full, self.machine.reduced_bound(full, task.ring.q))
+            full = min(full, self.machine.reducer(task.ring.q).reduced_bound(full))
         n = task.ring.n
         terms = n + n // 2 if self.shape.top.is_trinomial else n
         return terms * full * (task.small or full) * task.terms
@@ -125,43 +127,43 @@ class _Plan:
         """Garner's method: digits in the mixed radix of the primes, then their sum modulo q."""
         machine, q = self.machine, self.task.ring.q
         if self.direct:
-            return Modular(machine, lanes, q).canonical(residues[0])
+            return SweepField(machine, lanes, q).canonical(residues[0])
         weights = [math.prod(self.primes[:k]) for k in range(len(self.primes))]
         digits: list[Value] = []
         for prime, value in zip(self.primes, residues, strict=True):
-            field = Modular(machine, lanes, prime)
+            field = SweepField(machine, lanes, prime)
             for earlier, digit in zip(self.primes, digits, strict=False):
-                if value.bound + digit.bound > machine.limit:  # a digit may not be reduced
-                    raise RangeError("a difference of residues may overflow its lane")
+                # A digit may not be reduced, so the field must not need to make room.
+                require("a difference of residues", value.bound + digit.bound, machine.limit)
                 value = field.subtract(value, digit)
-                value = field.multiply(value, [pow(earlier, -1, prime)], tight=True)
+                value = field.multiply(value, field.factor(pow(earlier, -1, prime), tight=True))
             digits.append(value)
         # What is congruent to the result, and less than the modulus from it, is the result.
         lower = sum(
             digit.bound * weight for digit, weight in zip(digits[:-1], weights, strict=False)
         )
         room = (math.prod(self.primes) - 1 - self.result_bound - lower) // weights[-1]
-        if field.cap(digits[-1], room).bound > room:
-            raise RangeError(f"a result of up to {self.result_bound} is not determined")
+        what = f"the last digit of a result of up to {self.result_bound}"
+        require(what, field.cap(digits[-1], room).bound, room)
         if self.task.q_bits:
             total = digits[0].lanes
             for digit, weight in zip(digits[1:], weights[1:], strict=True):
                 total = lanes.accumulate(total, digit.lanes, weight % q)
             return total if self.padded else lanes.mask(total, self.task.q_bits)
-        field, total = Modular(machine, lanes, q), digits[0]
+        field, total = SweepField(machine, lanes, q), digits[0]
         for digit, weight in zip(digits[1:], weights[1:], strict=True):
-            term = field.multiply(digit, [weight], tight=True)
+            term = field.multiply(digit, field.factor(weight, tight=True))
             if total.bound + term.bound <= machine.limit:
                 total = field.add(total, term)
             else:
                 summed = field.canonical_sum(field.canonical(total), field.canonical(term))
-                total = Value(summed, q - 1)
+                total = Bounded(summed, q - 1)
         return field.canonical(total)
 
     def _result_row(self, row: Row) -> Row:
         return row if self.padded else row._replace(array=self.task.r)
 
-    def _leave(self, field: Modular, row: Row, value: Value) -> int:
+    def _leave(self, field: SweepField, row: Row, value: Value) -> int:
         if self.combines:
             return field.store(row, value)
         field.lanes.store(self._result_row(row), self._coefficient(field.lanes, [value]))
@@ -172,10 +174,10 @@ class _Plan:
         machine, terms = self.machine, self.task.terms
         total, image = Array("sum", machine.bits), Array("image", machine.bits)
         lazy = terms * bound <= machine.limit
-        kept = terms * bound if lazy else machine.reduced_bound(machine.limit, prime)
+        kept = terms * bound if lazy else machine.reducer(prime).reduced_bound(machine.limit)
 
         def body(lanes: Lanes[Any]) -> None:
-            field = Modular(machine, lanes, prime)
+            field = SweepField(machine, lanes, prime)
             old = field.load(total.row(), max(1, kept - bound) if lazy else kept)
             new = field.add(old, field.load(image.row(), bound))
             field.store(total.row(), new if lazy else field.cap(new, kept))
@@ -246,7 +248,9 @@ class _Plan:
 
             def body(lanes: Lanes[Any]) -> None:
                 rows = (data.row(k * size) for k in range(len(each)))
-                residues = [Value(lanes.load(r), k.bound) for r, k in zip(rows, each, strict=True)]
+                residues = [
+                    Bounded(lanes.load(r), k.bound) for r, k in zip(rows, each, strict=True)
+                ]
                 lanes.store(self._result_row(data.row()), self._coefficient(lanes, residues))
 
             length = self.coefficients.full_length if self.padded else size
@@ -257,8 +261,8 @@ class _Plan:
 
     def program(self) -> Program:
         task, machine, size = self.task, self.machine, self.shape.n
-        if not self.centred and task.ring.q - 1 > machine.limit:
-            raise RangeError("a coefficient does not fit a signed lane")
+        if not self.centred:
+            require("a coefficient in a signed lane", task.ring.q - 1, machine.limit)
         each = [self._best_kernels(prime) for prime in self.primes]
         images, prepared = len(each) * size, size * (1 + self.expands)
         product, prepare, accumulate = [], [], []

@@ -9,8 +9,9 @@ from ringmul.generate.backends.armv7m.mlkem.cores import Core
 from ringmul.generate.backends.armv7m.ntt import COEFFICIENT, Transforms
 from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
 from ringmul.generate.backends.armv7m.sweep import Cursor, Shape, sweep
-from ringmul.generate.kernels.butterflies import Bounded, Kernel, subtree
-from ringmul.generate.kernels.mlkem import FORWARD_GROWTH, NTT, N, Q, require
+from ringmul.generate.kernels.bounds import Lowered, require
+from ringmul.generate.kernels.butterflies import Bounded, subtree
+from ringmul.generate.kernels.mlkem import FORWARD_GROWTH, NTT, N, Q
 from ringmul.generate.machine.code import Function, Shifted
 from ringmul.isa import thumb
 
@@ -34,7 +35,7 @@ def _merged_layers(
 class OddTransforms(Transforms):
     """With an odd number of layers, the first forward pass merges three."""
 
-    def forward_in_place(self, name: str, bound: int) -> Kernel:
+    def forward_in_place(self, name: str, bound: int) -> Lowered:
         field, width, bounds = self._start(name), 1 << HEAD_LAYERS, []
         code, distance = field.code, N // width
         data = Cursor(code.pointer_argument("a"), COEFFICIENT)
@@ -52,7 +53,7 @@ class OddTransforms(Transforms):
             result = self._forward_pass(field, first, data, data, result, None, field.limit)
         require("the growth of the transform", result - bound, FORWARD_GROWTH)
         code.function.description = f"{name}(int16_t *a)\nFor |a| <= {bound}; |out| <= {result}."
-        return Kernel(code.finish(), result)
+        return Lowered(code.finish(), result)
 
 
 def multiply_add(name: str, kind: type[Core], count: int, b_bound: int) -> Function:

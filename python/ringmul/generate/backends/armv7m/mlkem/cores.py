@@ -11,8 +11,9 @@ from ringmul.generate.backends.armv7m.codec import store_coefficients
 from ringmul.generate.backends.armv7m.field import WORD_LIMIT, Field, Twiddle
 from ringmul.generate.backends.armv7m.fields16 import PackedPlantard, Plantard
 from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
+from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, require
 from ringmul.generate.kernels.butterflies import Bounded
-from ringmul.generate.kernels.mlkem import FIELD_BITS, HALFWORD_LIMIT, Q, Update, require
+from ringmul.generate.kernels.mlkem import FIELD_BITS, Q, Update
 from ringmul.generate.machine.code import Pointer, Register, Shifted
 from ringmul.isa import thumb
 from ringmul.isa.thumb import ADD, ASR, LDR, LDRSH, LSR, MLA, MLS, MUL, STR, STRH

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from ringmul.algebra.ntt import Ntt
 from ringmul.generate.backends.avx2 import intrinsics as x86
 from ringmul.generate.backends.avx2.codec import LANES
-from ringmul.generate.backends.avx2.mlkem.ntt import Lanes
+from ringmul.generate.backends.avx2.modular import OnePrime, narrowed
 from ringmul.generate.ctext.source import Index, Source, Value
 from ringmul.generate.kernels.mlkem_wide import (
     MONTGOMERY,
@@ -20,18 +20,19 @@ from ringmul.generate.kernels.mlkem_wide import (
     require_short_reduction,
     twisted_factors,
 )
+from ringmul.generate.kernels.reducers import Factor
 
-ODD_LANES = 0xAA
 SWAPPED_PAIRS = [byte ^ 2 for byte in range(16)]
 
 
-def _prepared(lanes: Lanes, ntt: Ntt, b: Value, position: Index) -> tuple[Value, Value]:
-    file = lanes.file
+def _prepared(lanes: OnePrime, ntt: Ntt, b: Value, position: Index) -> tuple[Value, Value]:
+    file, q = lanes.file, ntt.modulus
     twisted = [factor for root in twisted_factors(ntt) for factor in (MONTGOMERY, root)]
-    table = file.table(lanes.words(twisted), name="twisted") + position
-    scaled = lanes.times(b, *map(file.constant, lanes.words([MONTGOMERY])))
+    words = lanes.reducer.words(Factor.by_lane([twisted], q), lanes=ntt.n)
+    table = file.table(words, name="twisted") + position
+    scaled = lanes.barrett(b, lanes.constant_words(Factor.of([MONTGOMERY], q)).fetch_all(2), q)
     return (
-        lanes.times(b, file.load(table), file.load(table + ntt.n)),
+        lanes.barrett(b, [file.load(table), file.load(table + ntt.n)], q),
         file(x86.SHUFFLE_BYTES, scaled, file.constant(SWAPPED_PAIRS, 8)),
     )
 
@@ -43,16 +44,14 @@ def _dot(file: Source, modulus: int, terms: Sequence[tuple[Value, Sequence[Value
         products = [file(x86.MADD, a, factor) for factor in prepared]
         sums = [file(x86.ADD[32], *two) for two in zip(sums, products, strict=False)] or products
     even, odd = sums
-    low = file(x86.BLEND[16], even, file(x86.SHIFT_LEFT[32], odd, 16), ODD_LANES)
-    high = file(x86.BLEND[16], file(x86.SHIFT_RIGHT[32], even, 16), odd, ODD_LANES)
-    quotient = file(x86.MULLO[16], low, file.constant(pow(modulus, -1, MONTGOMERY)))
-    return file(x86.SUB[16], high, file(x86.MULHI, quotient, file.constant(modulus)))
+    inverse = pow(modulus, -1, MONTGOMERY)
+    return narrowed(file, even, odd, lambda: file.constant(inverse), lambda: file.constant(modulus))
 
 
 def prepare(file: Source, name: str, ntt: Ntt) -> None:
     summary = "From b to 2^16 (b0, z b1), and after that 2^16 (b1, b0)."
     with file.function(name, summary, factor="int16_t *") as (factor,):
-        lanes = Lanes(file, ntt.modulus)
+        lanes = OnePrime(file, 16, ntt.modulus)
         with file.loop(ntt.n // LANES) as row:
             b = file.opaque(file.load(factor + LANES * row))
             for half, value in enumerate(_prepared(lanes, ntt, b, LANES * row)):
@@ -84,22 +83,23 @@ def multiply_add(file: Source, name: str, ntt: Ntt, count: int, bound: int) -> N
     summary = describe_multiply_add(ntt, count, bound)
     types = {"sum": "int16_t *", "a": "const int16_t *", "b": "const int16_t *", "first": "size_t"}
     with file.function(name, summary, static=False, **types) as (total, a, b, first):
-        lanes = Lanes(file, ntt.modulus)
+        lanes = OnePrime(file, 16, ntt.modulus)
         with file.loop(count // LANES) as row:
             at = LANES * row
             prepared = _prepared(lanes, ntt, file.load(b + at), at + Index(((first.name, 1),)))
             product = _dot(file, ntt.modulus, [(file.load(a + at), prepared)])
-            file.store(total + at, lanes.reduced(lanes.add(file.load(total + at), product)))
+            new = lanes.add(file.load(total + at), product)
+            file.store(total + at, lanes.reduce(new, ntt.modulus))
 
 
 def reduce(file: Source, name: str, ntt: Ntt) -> None:
     """A first reduction leaves less than q in magnitude. Of a and a + q, the one in [0, q) is then
     the smaller as an unsigned number."""
     with file.function(name, f"Any values, to [0, {ntt.modulus}).", a="int16_t *") as (a,):
-        lanes = Lanes(file, ntt.modulus)
+        lanes = OnePrime(file, 16, ntt.modulus)
         require_short_reduction(ntt.modulus)
         with file.loop(ntt.n // (2 * LANES)) as turn:
             for at in (a + LANES * (2 * turn + k) for k in (0, 1)):
-                small = lanes.reduced(file.opaque(file.load(at)))
+                small = lanes.reduce(file.opaque(file.load(at)), ntt.modulus)
                 raised = file(x86.ADD[16], small, file.constant(ntt.modulus))
                 file.store(at, file(x86.MIN_UNSIGNED[16], small, raised))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ringmul.algebra.ntt import centred, rounded_quotient
 from ringmul.generate.backends.helium.modular import Twiddle
+from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, require
 from ringmul.generate.kernels.butterflies import Bounded
-from ringmul.generate.kernels.mlkem import HALFWORD_LIMIT, Q, require
+from ringmul.generate.kernels.mlkem import Q
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Register
 from ringmul.isa.helium import VADD, VMLA, VMUL, VQRDMULH, VSUB

@@ -11,22 +11,9 @@ from collections.abc import Callable, Iterator, Sequence
 from ringmul.generate.backends.helium.mlkem.barrett import Barrett16, words
 from ringmul.generate.backends.helium.modular import Twiddle
 from ringmul.generate.backends.helium.vectors import load_four_way, store_four_way
-from ringmul.generate.kernels.butterflies import (
-    Bounded,
-    Kernel,
-    cooley_tukey,
-    gentleman_sande,
-    subtree,
-)
-from ringmul.generate.kernels.mlkem import (
-    FORWARD_GROWTH,
-    HALFWORD_LIMIT,
-    INVERSE_LIMIT,
-    NTT,
-    N,
-    Q,
-    require,
-)
+from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, Lowered, require
+from ringmul.generate.kernels.butterflies import Bounded, cooley_tukey, gentleman_sande, subtree
+from ringmul.generate.kernels.mlkem import FORWARD_GROWTH, INVERSE_LIMIT, NTT, N, Q
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Address, Function, Pointer, Register
 from ringmul.isa.helium import VECTOR_BYTES, VLDRW, VSTRW
@@ -187,13 +174,13 @@ class _Passes:
         return function
 
 
-def forward(name: str, bound: int) -> Kernel:
+def forward(name: str, bound: int) -> Lowered:
     passes = _Passes(name, bound, inverse=False)
     passes.outer()
     passes.middle()
     passes.inner()
     require("the growth of the transform", passes.bound - bound, FORWARD_GROWTH)
-    return Kernel(passes.finish(bound), passes.bound)
+    return Lowered(passes.finish(bound), passes.bound)
 
 
 def inverse(name: str, bound: int) -> Function:

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from ringmul.algebra.ntt import rounded_quotient
 from ringmul.generate.backends.helium.mlkem.barrett import ONE, Barrett16, product_bound, words
 from ringmul.generate.backends.helium.modular import Twiddle
+from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, require
 from ringmul.generate.kernels.butterflies import Bounded
-from ringmul.generate.kernels.mlkem import HALFWORD_LIMIT, NTT, N, Q, require
+from ringmul.generate.kernels.mlkem import NTT, N, Q
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register, Shifted
 from ringmul.isa import helium, thumb

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from ringmul.algebra.ntt import Ntt
 from ringmul.generate.backends.neon.codec import kernel
-from ringmul.generate.backends.neon.mlkem.ntt import LANES, Lanes
+from ringmul.generate.backends.neon.modular import NeonLanes
 from ringmul.generate.kernels.mlkem_wide import (
     MONTGOMERY,
     describe_multiply_add,
@@ -19,12 +19,14 @@ from ringmul.generate.kernels.mlkem_wide import (
     require_short_reduction,
     twisted_factors,
 )
+from ringmul.generate.kernels.reducers import Barrett, Factor
 from ringmul.generate.machine.aarch64_builder import AArch64Code
 from ringmul.generate.machine.builder import chunks
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.isa import aarch64, neon
 from ringmul.isa.neon import VECTOR_BYTES
 
+LANES = 8
 PAIR_BYTES = 2 * VECTOR_BYTES  # eight residues
 LONG_PRODUCTS = neon.SMULL["4h"], neon.SMULL2["8h"]
 LONG_SUMS = neon.SMLAL["4h"], neon.SMLAL2["8h"]
@@ -32,15 +34,20 @@ LONG_SUMS = neon.SMLAL["4h"], neon.SMLAL2["8h"]
 Term = tuple[Sequence[Register], Sequence[Register]]  # a0 and a1, and a prepared b
 
 
-def _roots(lanes: Lanes, ntt: Ntt) -> Pointer:
-    rows = map(lanes.words, chunks(twisted_factors(ntt), LANES))
+def _lanes(code: AArch64Code, ntt: Ntt) -> NeonLanes:
+    return NeonLanes(code, 16, Barrett(ntt.modulus, 16))
+
+
+def _roots(lanes: NeonLanes, ntt: Ntt) -> Pointer:
+    roots = Factor.by_lane(chunks(twisted_factors(ntt), LANES), ntt.modulus)
+    rows = (lanes.reducer.words(roots, turn, LANES) for turn in range(roots.turns))
     return lanes.code.table("roots", (word for row in rows for word in row), 2)
 
 
-def _prepared(lanes: Lanes, b: Sequence[Register], roots: Pointer) -> list[Register]:
-    scale = [lanes.code.vector_constant(word) for word in lanes.words([MONTGOMERY])]
-    even, odd = (lanes.times(half, *scale) for half in b)
-    twisted = lanes.times(b[1], *lanes.code.pair(neon.LDP, roots.at(step=PAIR_BYTES)))
+def _prepared(lanes: NeonLanes, b: Sequence[Register], roots: Pointer) -> list[Register]:
+    q = lanes.reducer.modulus
+    even, odd = (lanes.multiply(half, Factor.of([MONTGOMERY], q)) for half in b)
+    twisted = lanes.barrett(b[1], lanes.code.pair(neon.LDP, roots.at(step=PAIR_BYTES)), q)
     return [even, lanes.subtract(twisted, even), lanes.subtract(odd, even)]
 
 
@@ -72,7 +79,7 @@ def _dot(code: AArch64Code, modulus: int, terms: Iterable[Term]) -> list[Registe
 def prepare(name: str, ntt: Ntt) -> Function:
     summary = "Each eight residues become two vectors of factors; the third ones follow them all."
     code = kernel(name, "int16_t *factor", summary)
-    factor, lanes = code.pointer_argument("factor"), Lanes(code, ntt.modulus)
+    factor, lanes = code.pointer_argument("factor"), _lanes(code, ntt)
     source, thirds = code.offset_copy(factor, 0), code.offset_copy(factor, 2 * ntt.n)
     roots = _roots(lanes, ntt)
     with code.loop("sixteen residues", ntt.n // (4 * LANES)):
@@ -113,13 +120,14 @@ def multiply_add(name: str, ntt: Ntt, count: int, bound: int) -> Function:
     summary = describe_multiply_add(ntt, count, bound)
     code = kernel(name, "int16_t *sum, const int16_t *a, const int16_t *b, size_t first", summary)
     total, a, b = map(code.pointer_argument, ("sum", "a", "b"))
-    first, lanes = code.argument(), Lanes(code, ntt.modulus)
+    first, lanes = code.argument(), _lanes(code, ntt)
     roots = _roots(lanes, ntt)
     code.put(aarch64.ADD, roots.register, roots.register, code(aarch64.LSL, first, 1))
     with code.loop("eight residues", count // (2 * LANES)):
         ours, theirs = (code.many(neon.LD2["8h"], each.at(step=PAIR_BYTES)) for each in (a, b))
         products = _dot(code, ntt.modulus, [(ours, _prepared(lanes, theirs, roots))])
-        sums = map(lanes.reduced, map(lanes.add, code.many(neon.LD2["8h"], total.at()), products))
+        totals = map(lanes.add, code.many(neon.LD2["8h"], total.at()), products)
+        sums = [lanes.reduce(one, ntt.modulus) for one in totals]
         code.put(neon.ST2["8h"], *sums, total.at(step=PAIR_BYTES))
     return code.finish()
 
@@ -129,10 +137,10 @@ def reduce(name: str, ntt: Ntt) -> Function:
     the smaller as an unsigned number."""
     require_short_reduction(ntt.modulus)
     code = kernel(name, "int16_t *a", f"Any values, to [0, {ntt.modulus}).")
-    a, lanes = code.pointer_argument("a"), Lanes(code, ntt.modulus)
+    a, lanes = code.pointer_argument("a"), _lanes(code, ntt)
     with code.loop("four vectors", ntt.n // (4 * LANES)):
         for at in range(0, 4 * VECTOR_BYTES, VECTOR_BYTES):
-            small = lanes.reduced(code(neon.LDR, a.at(at)))
+            small = lanes.reduce(code(neon.LDR, a.at(at)), ntt.modulus)
             raised = lanes.add(small, code.vector_constant(ntt.modulus))
             code.put(neon.STR, code(neon.UMIN["8h"], small, raised), a.at(at))
         code.advance(a, 4 * VECTOR_BYTES)
