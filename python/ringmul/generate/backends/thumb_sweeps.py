@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import ClassVar
 
-from ringmul.generate.backends.armv7m.field import Twiddle
 from ringmul.generate.backends.armv7m.scalar_code import WORD, Parked, ScalarCode
+from ringmul.generate.kernels.lanes import Words
 from ringmul.generate.kernels.reducers import Factor
 from ringmul.generate.machine.builder import WORD_MASK
 from ringmul.generate.machine.code import Address, Function, Pointer, Register, Relocation
@@ -133,16 +133,14 @@ class ThumbLanes(Lanes[Register]):
             registers += self._fetch(factor, len(registers))
         return registers
 
-    def twiddle(self, factor: Factor) -> Twiddle:
+    def words(self, factor: Factor) -> Words[Register]:
         if not factor.varies:
-            return Twiddle(
-                lambda index: self.code.literal(self.machine.constants(factor, 0)[index])
-            )
+            return Words(lambda index: self.code.literal(self.machine.constants(factor, 0)[index]))
         if factor in self.code.kept:
-            return Twiddle(self.code.kept[factor].__getitem__)
+            return Words.held_in(self.code.kept[factor])
         if self.machine.has_vectors:
-            return Twiddle(self._fetch_all(factor).__getitem__)
-        return Twiddle(lambda index: self._fetch(factor, index)[0])
+            return Words.held_in(self._fetch_all(factor))
+        return Words(lambda index: self._fetch(factor, index)[0])
 
     def _homes(self, columns: int) -> dict[Row, Row]:
         """For each row, the one that its pointer rests on."""
@@ -212,7 +210,7 @@ class ThumbLanes(Lanes[Register]):
         kept, size = self._rehearse(len(set(homes.values())) + bool(factors), columns > 1)
         unroll = max(1, min(machine.most_unrolled, machine.body_size // size))
         whole = columns <= max(unroll, machine.most_whole) and sweep.groups > 1
-        unroll = columns if whole else min(columns, 1 << unroll.bit_length() - 1)
+        unroll = columns if whole else min(columns, 1 << (unroll.bit_length() - 1))
         self.pipelines = unroll * size <= machine.longest_pipelined
 
         code.section()
@@ -264,7 +262,7 @@ class ThumbMachine(Machine):
     longest_pipelined: ClassVar[int] = 64  # instructions
 
     def constants(self, factor: Factor, group: int) -> tuple[int, ...]:
-        return self.words(factor.values[group], factor.modulus)
+        return self.words(factor, group)
 
     def write(
         self,

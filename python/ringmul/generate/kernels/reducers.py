@@ -139,7 +139,7 @@ class Barrett(Reducer):
 
 
 class QuickBarrett(Barrett):
-    """For the planner, which prices thousands of loops: several values count as the worst one."""
+    """Several values count as the worst there is, which spares the planner a look at each."""
 
     def error(self, values: Sequence[int]) -> int:
         return super().error(values if len(values) == 1 else ())

@@ -8,7 +8,8 @@ from ringmul.generate.backends.avx2.mlkem import codec as avx2_codec
 from ringmul.generate.backends.avx2.mlkem import products as avx2_products
 from ringmul.generate.backends.helium import codec as vector_fields
 from ringmul.generate.backends.helium import keccak4
-from ringmul.generate.backends.helium.mlkem import codec, ntt, products
+from ringmul.generate.backends.helium import ntt as helium_ntt
+from ringmul.generate.backends.helium.mlkem import codec, products
 from ringmul.generate.backends.neon import codec as neon_fields
 from ringmul.generate.backends.neon import ntt as neon_ntt
 from ringmul.generate.backends.neon.mlkem import codec as neon_codec
@@ -28,17 +29,23 @@ from ringmul.generate.kernels.mlkem import (
     Update,
 )
 from ringmul.generate.kernels.mlkem_wide import RANKS, dot_bound
+from ringmul.generate.kernels.scalar_ntt import Transforms
 from ringmul.generate.machine.code import Function
 from ringmul.generate.sets import KernelSet, KernelSets
 
 
+def _require_growth(forward_bound: int) -> None:
+    require("the growth of the transform", forward_bound - (Q - 1), mlkem.FORWARD_GROWTH)
+
+
 def _scalar(core: type[cores.Core]) -> KernelSet:
     def kernels(prefix: str) -> list[Function]:
-        transforms = arithmetic.OddTransforms(mlkem.NTT, core.field)
+        transforms = Transforms(mlkem.NTT, core.lanes)
         forward, bound = transforms.forward_in_place(f"{prefix}_forward", Q - 1)
+        _require_growth(bound)
         return [
             forward,
-            transforms.inverse(f"{prefix}_inverse", core.sum_bound(bound), 1, None),
+            transforms.inverse(f"{prefix}_inverse", core.sum_bound(bound), 1, None).function,
             arithmetic.reduce(f"{prefix}_reduce", core),
             *(arithmetic.multiply_add(f"{prefix}_multiply_add{n}", core, n, bound) for n in SPANS),
             scalar_fields.pack(f"{prefix}_pack", N, FIELD_BITS),
@@ -56,13 +63,17 @@ def _scalar(core: type[cores.Core]) -> KernelSet:
 
 
 def _helium(prefix: str) -> list[Function]:
-    forward, bound = ntt.forward(f"{prefix}_forward", Q - 1)
+    forward, bound = helium_ntt.transform(f"{prefix}_forward", mlkem.NTT, Q - 1, inverse=False)
+    _require_growth(bound)
+    total, limit = mlkem.LARGEST_RANK * products.growth(bound), mlkem.INVERSE_LIMIT
+    inverse, output = helium_ntt.transform(f"{prefix}_inverse", mlkem.NTT, total, True, limit)
+    require("the inverse", output, limit)
     # Key generation adds its products to the transform of noise.
     key = mlkem.LARGEST_NOISE + mlkem.FORWARD_GROWTH + mlkem.LARGEST_RANK * products.growth(Q - 1)
     require("a public key's sum", key, HALFWORD_LIMIT)
     return [
         forward,
-        ntt.inverse(f"{prefix}_inverse", mlkem.LARGEST_RANK * products.growth(bound)),
+        inverse,
         products.reduce(f"{prefix}_reduce"),
         *(products.multiply_add(f"{prefix}_multiply_add{n}", n, bound) for n in SPANS),
         vector_fields.pack(f"{prefix}_pack", N, FIELD_BITS),
@@ -78,7 +89,7 @@ def _helium(prefix: str) -> list[Function]:
 
 def _wide_sum_bound(forward_bound: int) -> int:
     """Check the transform against ring.h, and return the bound of what the inverse takes."""
-    require("the growth of the transform", forward_bound - (Q - 1), mlkem.FORWARD_GROWTH)
+    _require_growth(forward_bound)
     total = dot_bound(mlkem.NTT, forward_bound, mlkem.LARGEST_RANK)
     require("a public key's sum", forward_bound + total, HALFWORD_LIMIT)
     return total

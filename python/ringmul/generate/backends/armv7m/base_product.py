@@ -8,13 +8,15 @@ from typing import ClassVar, NamedTuple
 
 from ringmul.algebra.ntt import Ntt, centred
 from ringmul.algebra.splitting import Splitting
-from ringmul.generate.backends.armv7m.field import Field, Twiddle
-from ringmul.generate.backends.armv7m.fields16 import PackedPlantard, Plantard
-from ringmul.generate.backends.armv7m.ntt import half_cursor, part_of
+from ringmul.generate.backends.armv7m.modular import CoreLanes, Twiddle
+from ringmul.generate.backends.armv7m.plantard import PlantardHalfwords, PlantardPairs, tolerance
 from ringmul.generate.backends.armv7m.scalar_code import WORD, Parked, ScalarCode
-from ringmul.generate.backends.armv7m.sweep import Cursor
-from ringmul.generate.kernels.bounds import Lowered, RangeError
+from ringmul.generate.kernels.bounds import Lowered, require
+from ringmul.generate.kernels.lanes import Words
+from ringmul.generate.kernels.scalar_loops import Cursor
+from ringmul.generate.kernels.scalar_ntt import half_cursor, part_of
 from ringmul.generate.machine.code import Pointer, Register, Shifted
+from ringmul.generate.plan import PlanError
 from ringmul.isa import thumb
 from ringmul.isa.thumb import ADD, LDR, MUL, SMLAL, SMULL, STR
 
@@ -27,13 +29,13 @@ class Residues(ABC):
     sign: ClassVar[int] = 1
     unroll: ClassVar[int] = 2  # residues in a loop's body
 
-    def __init__(self, code: ScalarCode, field: type[Field], modulus: int) -> None:
+    def __init__(self, code: ScalarCode, lanes: type[CoreLanes], modulus: int) -> None:
         self.code, self.modulus = code, modulus
-        self.field = field(code, modulus)
+        self.lanes = lanes(code, modulus)
         self.inverse = code.literal(-self.sign * pow(modulus, -1, 1 << 32))
 
     def root_word(self, root: int) -> int:
-        return self.field.words(root)[0]
+        return self.lanes.reducer.constants(centred(root, self.modulus))[0]
 
     @abstractmethod
     def bound(self, length: int, a_bound: int, b_bound: int) -> int:
@@ -67,15 +69,15 @@ class MontgomeryResidues(Schoolbook):
         return centred(root << 32, self.modulus)
 
     def bound(self, length: int, a_bound: int, b_bound: int) -> int:
-        twisted = (b_bound * self.modulus >> 33) + self.modulus // 2 + 1
-        return (length * a_bound * max(b_bound, twisted) >> 32) + self.modulus // 2 + 1
+        twisted = ((b_bound * self.modulus) >> 33) + self.modulus // 2 + 1
+        return ((length * a_bound * max(b_bound, twisted)) >> 32) + self.modulus // 2 + 1
 
     def dot(self, terms: Terms) -> Register:
         code = self.code
         low, high = code.pair(SMULL, *terms[0])
         for term in terms[1:]:
             code(SMLAL, low, high, *term)
-        code(SMLAL, low, high, code(MUL, low, self.inverse), self.field.q)
+        code(SMLAL, low, high, code(MUL, low, self.inverse), self.lanes.q)
         return high
 
     def twist(self, value: Register, root: Register) -> Register:
@@ -87,19 +89,20 @@ class SplitMontgomeryPoints(Schoolbook):
 
     unroll = 4
 
-    def __init__(self, code: ScalarCode, field: type[Field], modulus: int) -> None:
+    def __init__(self, code: ScalarCode, lanes: type[CoreLanes], modulus: int) -> None:
         self.code, self.modulus = code, modulus
-        self.field = field(code, modulus)
+        self.lanes = lanes(code, modulus)
         self.inverse = code.literal(pow(modulus, -1, 1 << 32))
         low = centred(modulus, 1 << 16)
         self.halves = code.literal((modulus - low) >> 16), code.literal(low)
 
     def bound(self, length: int, a_bound: int, b_bound: int) -> int:
-        if length != 1 or max(a_bound, b_bound) >= (1 << 30) - (1 << 17):
-            raise RangeError(f"{self.code.function.name}: the middle products may overflow")
-        if self.modulus >= 1 << 28 or self.modulus % (1 << 16) >= 1 << 14:
-            raise RangeError(f"{self.code.function.name}: the modulus needs small halves")
-        return (a_bound * b_bound >> 32) + self.modulus // 2 + 2
+        # These keep the sum of the two middle products within a word.
+        require("the length of a residue", length, 1)
+        require("an operand", max(a_bound, b_bound), (1 << 30) - (1 << 17) - 1)
+        require("the modulus", self.modulus, (1 << 28) - 1)
+        require("the low half of the modulus", self.modulus % (1 << 16), (1 << 14) - 1)
+        return ((a_bound * b_bound) >> 32) + self.modulus // 2 + 2
 
     def _split(self, value: Register) -> tuple[Register, Register]:
         return self.code(thumb.ASR, value, 16), self.code(thumb.UXTH, value)
@@ -117,14 +120,13 @@ class SplitMontgomeryPoints(Schoolbook):
         return code(thumb.SUB, high, self._high_word(self._split(quotient), self.halves))
 
     def twist(self, value: Register, root: Register) -> Register:
-        raise RangeError(f"{self.code.function.name}: residues must have one coefficient")
+        raise PlanError(f"{self.code.function.name}: residues must have one coefficient")
 
 
 def _plantard_bound(residues: Residues, length: int, a_bound: int, b_bound: int, limit: int) -> int:
     """A sum times 1/q modulo 2^32 is a fraction whose error is the sum over q."""
     total = length * a_bound * max(b_bound, residues.modulus // 2)
-    if total > limit:
-        raise RangeError(f"{residues.code.function.name}: a sum may reach {total}")
+    require("a sum in a product of residues", total, limit)
     return residues.modulus // 2 + 1
 
 
@@ -133,15 +135,14 @@ class PlantardResidues(Schoolbook):
 
     sign = -1
     unroll = 1
-    field: Plantard
+    lanes: PlantardHalfwords
 
     def bound(self, length: int, a_bound: int, b_bound: int) -> int:
-        limit = self.field.tolerance * self.modulus
+        limit = tolerance(self.modulus) * self.modulus
         return _plantard_bound(self, length, a_bound, b_bound, limit)
 
     def twist(self, value: Register, root: Register) -> Register:
-        product = self.field.from_fraction(self.code(MUL, value, root))
-        return self.code(thumb.ASR, product.register, 16)
+        return self.lanes.tight_product(value, Words.held_in([root]))
 
     def dot(self, terms: Terms) -> Register:
         total = self.code(MUL, *terms[0])
@@ -154,30 +155,30 @@ class PackedResidues(Residues):
     """Cortex-M4: four 16-bit coefficients in two registers, and two products to an instruction."""
 
     sign = -1
-    field: PackedPlantard
+    lanes: PlantardPairs
 
     def bound(self, length: int, a_bound: int, b_bound: int) -> int:
-        return _plantard_bound(self, length, a_bound, b_bound, (1 << 15) - self.modulus << 16)
+        return _plantard_bound(self, length, a_bound, b_bound, ((1 << 15) - self.modulus) << 16)
 
     def multiply(self, a: list[Register], b: list[Register], root: Twiddle) -> Iterator[Register]:
-        code, field = self.code, self.field
+        code, lanes = self.code, self.lanes
 
         def coefficient(crossed: bool, first: Register, second: Register) -> Register:
             total = code(thumb.SMUADX if crossed else thumb.SMUAD, a[0], first)
             total = code(thumb.SMLADX if crossed else thumb.SMLAD, a[1], second, total)
-            return code(thumb.SMLATB, code(MUL, total, self.inverse), field.q, field.half)
+            return code(thumb.SMLATB, code(MUL, total, self.inverse), lanes.q, lanes.half)
 
         def straddling(upper: Register, lower: Register) -> Register:
             """The bottom of one pair and the top of the pair below it."""
             return code(thumb.PKHBT, upper, lower)
 
-        twisted = field.join_tops(*(field.top_product(b[1], root, lane) for lane in (0, 1)))
+        twisted = lanes.join_tops(*(lanes.top_product(b[1], root, lane) for lane in (0, 1)))
         wrapping = straddling(b[0], twisted)
         third = coefficient(True, b[1], b[0])
-        yield field.join_tops(coefficient(False, straddling(b[1], b[0]), wrapping), third)
+        yield lanes.join_tops(coefficient(False, straddling(b[1], b[0]), wrapping), third)
         first = coefficient(True, b[0], twisted)
-        lowest = straddling(twisted, field.top_product(b[0], root, 1))
-        yield field.join_tops(coefficient(False, wrapping, lowest), first)
+        lowest = straddling(twisted, lanes.top_product(b[0], root, 1))
+        yield lanes.join_tops(coefficient(False, wrapping, lowest), first)
 
 
 class Operands(NamedTuple):
@@ -190,27 +191,27 @@ class Operands(NamedTuple):
 def product(
     name: str,
     ntt: Ntt | Splitting,
-    field: type[Field],
+    lanes: type[CoreLanes],
     kind: type[Residues],
     operands: Operands,
     accumulates: bool,
 ) -> Lowered:
     """Only the result's pointer has a register; the others wait in the frame."""
-    code, element = ScalarCode(name, ""), f"int{8 * field.element_bytes}_t"
+    code, element = ScalarCode(name, ""), f"int{8 * lanes.element_bytes}_t"
     out = code.pointer_argument("out")
     parked_a = code.park(code.pointer_argument("a")) if accumulates else None
     parked_s = code.park(code.pointer_argument("s"))
     code.section()
-    residues = kind(code, field, ntt.modulus)
-    arithmetic, size = residues.field, ntt.residue_length * field.element_bytes
-    offsets = range(0, size, field.element_bytes * field.lanes)
+    residues = kind(code, lanes, ntt.modulus)
+    arithmetic, size = residues.lanes, ntt.residue_length * lanes.element_bytes
+    offsets = range(0, size, lanes.element_bytes * lanes.width)
     bound = residues.bound(ntt.residue_length, operands.a_bound, operands.s_bound)
     indices, parked_roots = part_of(range(ntt.residues), operands.half), None
     if ntt.residue_length > 1:
         roots = (residues.root_word(ntt.residue_root(index)) for index in indices)
         parked_roots = code.park(code.table("roots", roots))
     root_slot, stride = code.frame_slot(), size * operands.spacing
-    elements = range(0, ntt.residue_length, field.lanes)
+    elements = range(0, ntt.residue_length, lanes.width)
 
     def one_residue(index: int) -> None:
         fetched: list[tuple[Parked, Pointer, int]] = []
@@ -222,7 +223,7 @@ def product(
         if parked_roots:
             code(STR, code(LDR, fetch(parked_roots, WORD).at(index * WORD)), root_slot)
         if operands.half is None:
-            s = Cursor(fetch(parked_s, size), field.element_bytes)
+            s = Cursor(fetch(parked_s, size), lanes.element_bytes)
         else:
             s = half_cursor(fetch(parked_s, size // 2), ntt.n)
         source = fetch(parked_a, stride) if parked_a else out
@@ -230,12 +231,12 @@ def product(
         a = [arithmetic.load(source.at(index * stride + offset)) for offset in offsets]
         for parked, pointer, step in fetched if index == kind.unroll - 1 else ():
             parked.advance(pointer, kind.unroll * step)
-        results = residues.multiply(a, b, Twiddle(lambda _: code(LDR, root_slot)))
+        results = residues.multiply(a, b, Words(lambda _: code(LDR, root_slot)))
         for offset, value in zip(reversed(offsets), results, strict=True):
             place = out.at(index * stride + offset)
             if accumulates:
                 value = code(
-                    thumb.UADD16 if field.lanes == 2 else ADD, value, arithmetic.load(place)
+                    thumb.UADD16 if lanes.width == 2 else ADD, value, arithmetic.load(place)
                 )
             code(STR if offsets.step == WORD else thumb.STRH, value, place)
 
@@ -245,7 +246,7 @@ def product(
     arguments = f"{element} *sum, const {element} *a" if accumulates else f"{element} *a"
     code.function.description = (
         f"{name}({arguments}, const {element} *s)\n"
-        f"{'sum +=' if accumulates else 'a ='} {'-' * (kind.sign < 0)}a s / 2^32 modulo "
+        f"{'sum +=' if accumulates else 'a ='} {'-' if kind.sign < 0 else ''}a s / 2^32 modulo "
         f"{ntt.modulus}; the product is at most {bound}."
     )
     return Lowered(code.finish(), bound)

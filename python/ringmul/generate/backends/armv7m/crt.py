@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ringmul.generate.backends.armv7m.field import Field, Twiddle
+from ringmul.generate.backends.armv7m.modular import CoreLanes
 from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
-from ringmul.generate.kernels.bounds import RangeError
-from ringmul.generate.kernels.butterflies import Bounded
+from ringmul.generate.kernels.bounds import Bounded, require
+from ringmul.generate.kernels.field import WHEN_ASKED, Field
+from ringmul.generate.kernels.lanes import Words
 from ringmul.generate.machine.code import Function, Shifted
 from ringmul.isa import thumb
 from ringmul.isa.thumb import LDR, MUL, STR
@@ -17,9 +18,9 @@ RESIDUE = 4  # coefficients; split, they are two words modulo the first factor, 
 
 
 def combine(
-    name: str, n: int, bits: int, first: tuple[int, int], second: int, field: type[Field]
+    name: str, n: int, bits: int, first: tuple[int, int], second: int, lanes: type[CoreLanes]
 ) -> Function:
-    """`first` is a modulus and the bytes of its residues. `field` works modulo `second`."""
+    """`first` is a modulus and the bytes of its residues. `lanes` work modulo `second`."""
     modulus, size = first
     code = ScalarCode(
         name,
@@ -28,15 +29,17 @@ def combine(
         f"{second}. Both are centred.",
     )
     out, xs, ys = (code.pointer_argument(buffer) for buffer in ("r", "x", "y"))
-    arithmetic = field(code, second)
-    words = [code.literal(word) for word in arithmetic.exact_words(pow(modulus, -1, second))]
+    arithmetic = lanes(code, second)
+    field = Field(arithmetic, arithmetic.reducer, WHEN_ASKED)
+    inverse = field.factor(pow(modulus, -1, second), tight=True)
+    words = [code.literal(word) for word in field.reducer.words(inverse)]
+    arithmetic.twiddles = {inverse: Words.held_in(words)}
     factor = code.literal(modulus)
     with code.walk("coefficients", out, 2 * UNROLL, n // UNROLL):
         for k in range(UNROLL):
             x = code(LDR if size == WORD else thumb.LDRSH, xs.at(size * k))
             difference = code(thumb.SUB, code(thumb.LDRSH, ys.at(2 * k)), x)
-            bounded = Bounded(difference, (modulus + second) // 2)
-            digit = arithmetic.exact(bounded, Twiddle(words.__getitem__)).register
+            digit = field.multiply(Bounded(difference, (modulus + second) // 2), inverse).lanes
             whole = code(thumb.MLA, digit, factor, x)
             code(thumb.STRH, code(thumb.UBFX, whole, 0, bits), out.at(2 * k))
         code.advance(xs, size * UNROLL)
@@ -46,8 +49,7 @@ def combine(
 
 def split(name: str, n: int, factors: Sequence[int], bound: int) -> Function:
     """Plantard reduction of whole words, which multiplies by -1 / 2^32."""
-    if bound >= 1 << 30:
-        raise RangeError(f"{name}: an input may reach {bound}")
+    require(f"an input of {name}", bound, (1 << 30) - 1)
     code = ScalarCode(
         name,
         f"{name}(int32_t *a)\nIn place, each residue becomes -a / 2^32 as four halfwords modulo "

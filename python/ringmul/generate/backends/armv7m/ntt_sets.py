@@ -8,6 +8,11 @@ from typing import NamedTuple
 
 from ringmul.algebra.ntt import Ntt
 from ringmul.generate.backends.armv7m import crt
+from ringmul.generate.backends.armv7m.barrett import (
+    BarrettWords,
+    PublicBarrettWords,
+    SplitBarrettWords,
+)
 from ringmul.generate.backends.armv7m.base_product import (
     MontgomeryResidues,
     Operands,
@@ -17,17 +22,16 @@ from ringmul.generate.backends.armv7m.base_product import (
     SplitMontgomeryPoints,
     product,
 )
-from ringmul.generate.backends.armv7m.field import Field
-from ringmul.generate.backends.armv7m.fields16 import PackedPlantard, Plantard
-from ringmul.generate.backends.armv7m.fields32 import Barrett, PublicBarrett, SplitBarrett
-from ringmul.generate.backends.armv7m.ntt import Transforms
-from ringmul.generate.kernels.bounds import Lowered, RangeError
+from ringmul.generate.backends.armv7m.modular import CoreLanes
+from ringmul.generate.backends.armv7m.plantard import PlantardHalfwords, PlantardPairs
+from ringmul.generate.kernels.bounds import Lowered, RangeError, require
+from ringmul.generate.kernels.scalar_ntt import Transforms
 from ringmul.generate.machine.code import Function
 from ringmul.generate.plan import NttPlan, PlanError
 
 
 class Arithmetic(NamedTuple):
-    field: type[Field]
+    lanes: type[CoreLanes]
     residues: type[Residues]
     layers: int
     unroll: int = 4
@@ -35,13 +39,13 @@ class Arithmetic(NamedTuple):
     def transforms(self, ntt: Ntt) -> Transforms:
         if (ntt.n, ntt.layers) != (256, self.layers):
             raise PlanError(f"this NTT has 256 coefficients and {self.layers} layers")
-        return Transforms(ntt, self.field, self.unroll)
+        return Transforms(ntt, self.lanes, self.unroll)
 
 
-M4_WORDS = Arithmetic(Barrett, MontgomeryResidues, 6)
-M4_HALFWORDS = Arithmetic(PackedPlantard, PackedResidues, 6, unroll=2)
-M3_WORDS = Arithmetic(SplitBarrett, SplitMontgomeryPoints, 8, unroll=2)
-M3_HALFWORDS = Arithmetic(Plantard, PlantardResidues, 6, unroll=2)
+M4_WORDS = Arithmetic(BarrettWords, MontgomeryResidues, 6)
+M4_HALFWORDS = Arithmetic(PlantardPairs, PackedResidues, 6, unroll=2)
+M3_WORDS = Arithmetic(SplitBarrettWords, SplitMontgomeryPoints, 8, unroll=2)
+M3_HALFWORDS = Arithmetic(PlantardHalfwords, PlantardResidues, 6, unroll=2)
 
 
 class Products(NamedTuple):
@@ -53,14 +57,13 @@ class Products(NamedTuple):
 def _products(
     plan: NttPlan, prefix: str, ntt: Ntt, arithmetic: Arithmetic, operands: Operands
 ) -> Products:
-    field, residues = arithmetic.field, arithmetic.residues
+    lanes, residues = arithmetic.lanes, arithmetic.residues
     dot, accumulate = (
-        product(f"{prefix}_{name}", ntt, field, residues, operands, name == "accumulate")
+        product(f"{prefix}_{name}", ntt, lanes, residues, operands, name == "accumulate")
         for name in ("dot1", "accumulate")
     )
     sum_bound = plan.problem.terms * dot.output_bound
-    if sum_bound > field.stored_limit():
-        raise RangeError(f"{prefix}: a sum of products may reach {sum_bound}")
+    require("a sum of products", sum_bound, lanes.stored_limit())
     return Products([dot.function, accumulate.function], sum_bound, residues.sign << 32)
 
 
@@ -90,7 +93,7 @@ def _one_modulus(
         prepared = [prepare.function]
     output = (problem.bits, plan.result_bound) if alone else (None, 0)
     inverse = transforms.inverse(f"{prefix}_inverse", products.sum_bound, products.undo, *output)
-    return [forward.function, *prepared, *products.functions, inverse]
+    return [forward.function, *prepared, *products.functions, inverse.function]
 
 
 def m4_ntt32(plan: NttPlan, prefix: str) -> list[Function]:
@@ -103,23 +106,24 @@ def m4_ntt32(plan: NttPlan, prefix: str) -> list[Function]:
         prepare = transforms.forward_half(
             f"{prefix}_prepare_half{half}", problem.secret_bound, half
         )
-        if prepare.output_bound > s_bound:
-            raise RangeError(f"{prefix}: a half is larger than the inverse allows for")
+        require("half a transform", prepare.output_bound, s_bound)
         operands = Operands(a_bound, s_bound, half=half)
-        dot = product(f"{prefix}_dot_half{half}", ntt, Barrett, MontgomeryResidues, operands, False)
+        dot = product(
+            f"{prefix}_dot_half{half}", ntt, BarrettWords, MontgomeryResidues, operands, False
+        )
         functions += [prepare.function, dot.function]
     return functions
 
 
 def m3_ntt32_full(plan: NttPlan, prefix: str) -> list[Function]:
     """`forward_public` alone has long multiplies."""
-    leaky = M3_WORDS._replace(field=PublicBarrett).transforms(plan.ntt)
+    leaky = M3_WORDS._replace(lanes=PublicBarrettWords).transforms(plan.ntt)
     public = leaky.forward(f"{prefix}_forward_public", plan.operand_bound, plan.problem.bits)
     return [public.function, *_one_modulus(plan, prefix, plan.ntt, M3_WORDS, public)]
 
 
 def _two_moduli(
-    plan: NttPlan, prefix: str, arithmetics: Sequence[Arithmetic], digit_field: type[Field]
+    plan: NttPlan, prefix: str, arithmetics: Sequence[Arithmetic], digit_lanes: type[CoreLanes]
 ) -> list[Function]:
     if len(plan.ntts) != len(arithmetics):
         raise PlanError("this multiplier takes two moduli")
@@ -129,20 +133,20 @@ def _two_moduli(
         for function in _one_modulus(plan, f"{prefix}_mod{index}", ntt, arithmetic)
     ]
     first, second = (ntt.modulus for ntt in plan.ntts)
-    problem, size = plan.problem, arithmetics[0].field.element_bytes
+    problem, size = plan.problem, arithmetics[0].lanes.element_bytes
     name = f"{prefix}_combine"
     return [
         *functions,
-        crt.combine(name, problem.n, problem.bits, (first, size), second, digit_field),
+        crt.combine(name, problem.n, problem.bits, (first, size), second, digit_lanes),
     ]
 
 
 def m3_ntt16x2(plan: NttPlan, prefix: str) -> list[Function]:
-    return _two_moduli(plan, prefix, [M3_HALFWORDS] * 2, Plantard)
+    return _two_moduli(plan, prefix, [M3_HALFWORDS] * 2, PlantardHalfwords)
 
 
 def m4_ntt_wide(plan: NttPlan, prefix: str) -> list[Function]:
-    return _two_moduli(plan, prefix, [M4_WORDS, M4_HALFWORDS], Barrett)
+    return _two_moduli(plan, prefix, [M4_WORDS, M4_HALFWORDS], BarrettWords)
 
 
 def m4_ntt_hybrid(plan: NttPlan, prefix: str, factors: Sequence[int]) -> list[Function]:
@@ -172,4 +176,4 @@ def m4_ntt_hybrid(plan: NttPlan, prefix: str, factors: Sequence[int]) -> list[Fu
         # Modulo this factor, undo the split, the product and the merge; modulo the other, be 0.
         scale += (-1 << 32) * products.undo * pow(other, -2, factor) * other
     inverse = words.inverse(f"{prefix}_inverse", sum_bound, scale, problem.bits, plan.result_bound)
-    return [*functions, crt.merge(f"{prefix}_merge", ntt.n, factors), inverse]
+    return [*functions, crt.merge(f"{prefix}_merge", ntt.n, factors), inverse.function]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ringmul.generate.machine.builder import Code
-from ringmul.generate.machine.code import Address, Pointer
+from ringmul.generate.machine.code import Address, Pointer, Register
 from ringmul.isa import thumb
 from ringmul.isa.thumb import CMP, LDR, STR
 
@@ -16,6 +17,14 @@ WORD = 4
 
 class ScalarCode(Code):
     """A loop ends when its pointer meets a limit in the frame, so it takes no register."""
+
+    registers: ClassVar[int] = 14
+
+    def load_word(self, address: Address) -> Register:
+        return self(LDR, address)
+
+    def store_word(self, word: Register, address: Address) -> None:
+        self(STR, word, address)
 
     def _set_limit(self, pointer: Pointer, distance: int) -> Address:
         slot = self.frame_slot()

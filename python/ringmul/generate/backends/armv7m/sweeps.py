@@ -1,4 +1,4 @@
-"""Sweeps for the Cortex-M3 and M4, on the fields and residue products of `backends.armv7m`."""
+"""Sweeps for the Cortex-M3 and M4, on the arithmetic and residue products of `backends.armv7m`."""
 
 from __future__ import annotations
 
@@ -6,19 +6,27 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from ringmul.algebra.ntt import centred
 from ringmul.algebra.splitting import Splitting
 from ringmul.generate.backends.armv7m import base_product
-from ringmul.generate.backends.armv7m.field import Field
-from ringmul.generate.backends.armv7m.fields16 import LARGEST_MODULUS, PackedPlantard, Plantard
-from ringmul.generate.backends.armv7m.fields32 import Barrett, SplitBarrett
+from ringmul.generate.backends.armv7m.barrett import (
+    BarrettWords,
+    LongBarrett,
+    SplitBarrett,
+    SplitBarrettWords,
+)
+from ringmul.generate.backends.armv7m.modular import CoreLanes
 from ringmul.generate.backends.armv7m.ntru.product import Pairs
+from ringmul.generate.backends.armv7m.plantard import (
+    BOTH_HALVES,
+    LARGEST_MODULUS,
+    PlantardHalfwords,
+    PlantardPairs,
+)
 from ringmul.generate.backends.armv7m.scalar_code import ScalarCode
 from ringmul.generate.backends.thumb_sweeps import ThumbLanes, ThumbMachine
 from ringmul.generate.ctext.source import Pointer
-from ringmul.generate.kernels.bounds import RangeError
-from ringmul.generate.kernels.butterflies import Bounded
-from ringmul.generate.kernels.reducers import Factor
+from ringmul.generate.kernels.bounds import require
+from ringmul.generate.kernels.reducers import Factor, QuickBarrett, Reducer
 from ringmul.generate.machine.armv7m import Armv7m
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Register, Shifted
@@ -29,8 +37,6 @@ from ringmul.generate.planner.program import Call, Kernel, Output
 from ringmul.isa import thumb
 from ringmul.isa.forms import Form
 from ringmul.isa.thumb import ADD, AND, MLA, MLS, MUL
-
-BOTH_HALVES = 0x10001
 
 
 def _high_word(code: Code, a: Register, b: Register, bias: int = 0) -> Register:
@@ -51,25 +57,25 @@ class _ExactPoints(base_product.Schoolbook):
     unroll = 1
 
     def bound(self, length: int, a_bound: int, b_bound: int) -> int:
-        return (a_bound * b_bound >> 32) + self.modulus // 2 + 2
+        return ((a_bound * b_bound) >> 32) + self.modulus // 2 + 2
 
     def dot(self, terms: base_product.Terms) -> Register:
         code, ((a, b),) = self.code, terms
         # `inverse` is -1 / q.
         quotient = code(thumb.RSB, code(MUL, code(MUL, a, b), self.inverse), 0)
-        return code(thumb.SUB, _high_word(code, a, b), _high_word(code, quotient, self.field.q))
+        return code(thumb.SUB, _high_word(code, a, b), _high_word(code, quotient, self.lanes.q))
 
     def twist(self, value: Register, root: Register) -> Register:
-        raise RangeError("residues must have one coefficient")
+        raise PlanError("residues must have one coefficient")
 
 
 class _Words(ThumbLanes):
-    """One element to a register. Bounds are kept above this layer, so the fields are given none."""
+    """One element to a register."""
 
     machine: _Scalar
 
-    def field(self, factor: Factor) -> Field:
-        return self.machine.field(self.code, factor.modulus)
+    def modulo(self, factor: Factor) -> CoreLanes:
+        return self.machine.arithmetic(self.code, factor.modulus)
 
     def form(self, row: Row, stores: bool) -> Form:
         if row.array.bits * self.machine.width == 32:
@@ -113,11 +119,10 @@ class _Words(ThumbLanes):
         return self.add(a, self.code(AND, self.code.literal(modulus), Shifted(a, "asr", 31)))
 
     def multiply(self, a: Register, factor: Factor) -> Register:
-        return self.field(factor).exact(Bounded(a, 0), self.twiddle(factor)).register
+        return self.modulo(factor).tight_product(a, self.words(factor))
 
     def butterfly(self, a: Register, b: Register, factor: Factor) -> tuple[Register, Register]:
-        pair = self.field(factor).butterfly(Bounded(a, 0), Bounded(b, 0), self.twiddle(factor))
-        return pair[0].register, pair[1].register
+        return self.modulo(factor).butterfly_by(a, b, self.words(factor))
 
 
 class _M4Words(_Words):
@@ -125,19 +130,19 @@ class _M4Words(_Words):
         return self.code(MLS, self.code(thumb.ASR, a, 31), self.code.literal(modulus), a)
 
     def multiply(self, a: Register, factor: Factor) -> Register:
-        code, twiddle = self.code, self.twiddle(factor)
+        code, twiddle = self.code, self.words(factor)
         quotient = code(thumb.SMMULR, a, twiddle[0])
-        product = a if factor.values == (1,) else code(MUL, a, twiddle[1])
+        product = a if factor.is_one else code(MUL, a, twiddle[1])
         return code(MLS, quotient, code.literal(factor.modulus), product)
 
 
 class _M3Words(_Words):
     def multiply(self, a: Register, factor: Factor) -> Register:
-        code, twiddle = self.code, self.twiddle(factor)
+        code, twiddle = self.code, self.words(factor)
         if not factor.tight:
-            return SplitBarrett(code, factor.modulus).multiply(a, twiddle)
+            return SplitBarrettWords(code, factor.modulus).product(a, twiddle)
         quotient = _high_word(code, a, twiddle[1], bias=1 << 15)
-        product = a if factor.values == (1,) else code(MUL, a, twiddle[0])
+        product = a if factor.is_one else code(MUL, a, twiddle[0])
         return code(MLS, quotient, code.literal(factor.modulus), product)
 
 
@@ -168,7 +173,7 @@ class _Pairs(_Words):
         return self.code(AND, a, self._both((1 << bits) - 1))
 
     def sign_extend(self, a: Register, bits: int) -> Register:
-        signs = self._both(1 << bits - 1)
+        signs = self._both(1 << (bits - 1))
         return self.subtract(self.code(thumb.EOR, a, signs), signs)
 
     def lift(self, a: Register, modulus: int) -> Register:
@@ -177,26 +182,17 @@ class _Pairs(_Words):
 
 
 class _Scalar(ThumbMachine):
-    field: ClassVar[type[Field]]
+    arithmetic: ClassVar[type[CoreLanes]]
     residues: ClassVar[type[base_product.Residues]]
     store_cycles: ClassVar[float]
     has_vectors, expands = False, False
-    registers, rows, width, precision = 14, 4, 1, 32
+    registers, rows, width = ScalarCode.registers, 4, 1
     body_size, most_unrolled = 120, 16
     call_cycles, loop_cycles, branch_cycles = 26, 16, 2
     frame_bytes = 128
 
-    def __init__(self) -> None:
-        self._fields: dict[int, Field] = {}
-
-    def _field(self, modulus: int) -> Field:
-        """For its constants and bounds; its code is thrown away."""
-        if modulus not in self._fields:
-            self._fields[modulus] = self.field(ScalarCode("", ""), modulus)
-        return self._fields[modulus]
-
-    def constants(self, factor: Factor, group: int) -> tuple[int, ...]:
-        return self._field(factor.modulus).words(factor.values[group])
+    def reducer(self, modulus: int) -> Reducer:
+        return self.arithmetic.reducer_for(modulus)
 
     def column_cycles(self, price: Price, survey: Survey) -> float:
         body = sum(price) + len(survey.loads) + 1 + self.store_cycles * len(survey.stores)
@@ -211,14 +207,13 @@ class _Scalar(ThumbMachine):
         parameters = {"image": f"int{self.bits}_t *", "prepared": f"const int{self.bits}_t *"}
 
         def write(output: Output) -> None:
-            symbol, kinds = output.c.symbol(name), (self.field, self.residues)
+            symbol, kinds = output.c.symbol(name), (self.arithmetic, self.residues)
             lowered = base_product.product(symbol, splitting, *kinds, operands, False)
             output.add(lowered.function, parameters)
 
-        residues = self.residues(ScalarCode(name, ""), self.field, splitting.modulus)
+        residues = self.residues(ScalarCode(name, ""), self.arithmetic, splitting.modulus)
         bound = residues.bound(splitting.residue_length, a_bound, b_bound)
-        if bound > self.limit:
-            raise RangeError(f"a product of residues may reach {bound}")
+        require("a product of residues", bound, self.limit)
         cycles = self.call_cycles + splitting.residues * self.residue_cycles(
             splitting.residue_length
         )
@@ -257,22 +252,22 @@ class _Plantard(_Scalar):
     def largest_modulus(self) -> int:
         return LARGEST_MODULUS
 
-    def product_bound(self, bound: int, factor: Factor) -> int:
-        return factor.modulus // 2
-
 
 class M4Words(_Scalar):
-    bits, lanes, field, residues = 32, _M4Words, Barrett, base_product.MontgomeryResidues
+    bits, lanes, arithmetic, residues = 32, _M4Words, BarrettWords, base_product.MontgomeryResidues
     target, store_cycles = Armv7m("cortex-m4"), 1
     residue_lengths: Sequence[int] = (1, 2, 3, 4)
     prices = _prices(3, 4, 3, 2)
+
+    def reducer(self, modulus: int) -> Reducer:
+        return LongBarrett(modulus)
 
     def residue_cycles(self, length: int) -> float:
         return length * (length + 5) + 5 * (length - 1) + (9 if length > 1 else 5)
 
 
 class M4Pairs(_Plantard):
-    width, lanes, field, residues = 2, _Pairs, PackedPlantard, base_product.PackedResidues
+    width, lanes, arithmetic, residues = 2, _Pairs, PlantardPairs, base_product.PackedResidues
     target, store_cycles = Armv7m("cortex-m4"), 1
     residue_lengths: Sequence[int] = (4,)
     leaf_sizes, toeplitz = range(6, 35, 2), Pairs()
@@ -283,7 +278,7 @@ class M4Pairs(_Plantard):
 
 
 class M3Halfwords(_Plantard):
-    lanes, field, residues = _Words, Plantard, base_product.PlantardResidues
+    lanes, arithmetic, residues = _Words, PlantardHalfwords, base_product.PlantardResidues
     target, store_cycles = Armv7m("cortex-m3"), 1.8
     residue_lengths: Sequence[int] = (1, 2, 3, 4)
     leaf_sizes = range(3, 16)
@@ -297,21 +292,14 @@ class M3Halfwords(_Plantard):
 class M3Words(_Scalar):
     """It has no long multiply, whose time on this core depends on the operands."""
 
-    bits, lanes, field, residues = 32, _M3Words, SplitBarrett, _ExactPoints
+    bits, lanes, arithmetic, residues = 32, _M3Words, SplitBarrettWords, _ExactPoints
     target, store_cycles = Armv7m("cortex-m3"), 1.8
     rows, body_size = 3, 60
     residue_lengths: Sequence[int] = (1,)
     prices = _prices(11, 13, 20, 19)
 
-    def constants(self, factor: Factor, group: int) -> tuple[int, ...]:
-        if factor.tight:
-            return self.words(centred(factor.values[group], factor.modulus), factor.modulus)
-        return super().constants(factor, group)
-
-    def product_bound(self, bound: int, factor: Factor) -> int:
-        if factor.tight:
-            return super().product_bound(bound, factor)
-        return self._field(factor.modulus).product_bound(bound)
+    def reducer(self, modulus: int) -> Reducer:
+        return SplitBarrett(modulus, tight=QuickBarrett(modulus, 32, 32))
 
     def residue_cycles(self, length: int) -> float:
         return 50

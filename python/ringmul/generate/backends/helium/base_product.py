@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ringmul.generate.backends.helium.modular import HALF_RANGE, MULTIPLICATIONS
-from ringmul.generate.backends.helium.ntt import EXPANDED_BYTES, LANES, WORD, NttLowering
+from ringmul.generate.backends.helium.modular import MULTIPLICATIONS, WORD
+from ringmul.generate.backends.helium.saber_ntt import EXPANDED_BYTES, LANES, NttLowering
 from ringmul.generate.backends.helium.vectors import broadcast
-from ringmul.generate.kernels.bounds import RangeError
+from ringmul.generate.kernels.bounds import WORD_LIMIT, require
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.generate.plan import NttPlan, PlanError
@@ -65,7 +65,7 @@ def _product(lowering: NttLowering, terms: int, accumulates: bool, bound: int) -
         multiply = _residue_dot if lowering.expands else _point_product
         low, high = multiply(code, a, s, VECTOR_BYTES * accumulates)
         # Montgomery reduction: quotient q has the same low word, so only the high words differ.
-        quotient = code(VMUL["i32"], low, code.constant(pow(q, -1, 2 * HALF_RANGE)))
+        quotient = code(VMUL["i32"], low, code.constant(pow(q, -1, 1 << 32)))
         if accumulates:
             high = code(VADD["i32"], high, code(VLDRW, out.at()))
         result = code(VSUB["i32"], high, code(VMULH["s32"], quotient, modulus))
@@ -83,12 +83,11 @@ def ntt_kernels(plan: NttPlan, prefix: str, multiplication: str = "barrett") -> 
     forward, prepare = lowering.forward(), lowering.prepare()
 
     def bound(terms: int) -> int:
-        wide = terms * plan.ntt.residue_length * forward.output_bound * prepare.output_bound
-        return (wide >> 32) + plan.ntt.modulus // 2 + 2
+        total = terms * plan.ntt.residue_length * forward.output_bound * prepare.output_bound
+        return (total >> 32) + plan.ntt.modulus // 2 + 2
 
     sum_bound = plan.problem.terms * bound(1)  # the most reductions give the largest sum
-    if sum_bound >= HALF_RANGE:
-        raise RangeError(f"{prefix}: a sum of products may reach {sum_bound}")
+    require("a sum of products", sum_bound, WORD_LIMIT)
     dots = range(1, LONGEST_DOT + 1) if lowering.expands else [1]
     return [
         forward.function,

@@ -1,127 +1,135 @@
-"""Arithmetic modulo an odd q in 32-bit lanes: three multiplies for a product by a constant."""
+"""Modular arithmetic in Helium's lanes of 16 or 32 bits: three multiplies for each product."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from typing import NamedTuple
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from ringmul.algebra.ntt import centred, rounded_quotient
-from ringmul.generate.kernels.bounds import RangeError
-from ringmul.generate.kernels.butterflies import Bounded
+from ringmul.generate.kernels.lanes import BarrettLanes, Words
+from ringmul.generate.kernels.reducers import Barrett, Factor, Reducer, RoundingMontgomery
 from ringmul.generate.machine.builder import Code
-from ringmul.generate.machine.code import Register
-from ringmul.isa.helium import VADD, VMLA, VMOV_IMMEDIATE, VMUL, VNEG, VQRDMLAH, VQRDMULH, VSUB
+from ringmul.generate.machine.code import Address, Register
+from ringmul.isa import helium
+from ringmul.isa.forms import Form
+from ringmul.isa.helium import VADD, VECTOR_BYTES, VLDRW, VMLA, VMUL, VQRDMULH, VSUB
+from ringmul.isa.thumb import LDRD
 
-HALF_RANGE = 1 << 31
-
-
-class Twiddle(NamedTuple):
-    """The two words that `Arithmetic.words` gives for a factor, in core or vector registers."""
-
-    low: Register  # goes to the low multiply
-    high: Register  # goes to the high multiply
+WORD = 4  # bytes
 
 
-class Arithmetic(ABC):
-    """A factor is a `Twiddle`, or an integer that stays the same throughout the loop."""
+class HeliumLanes(BarrettLanes[Register, Register]):
+    """A factor's word is a core register, or a vector."""
 
-    def __init__(self, code: Code, modulus: int) -> None:
-        self.code, self.modulus = code, modulus
+    code: Code
 
     @abstractmethod
-    def words(self, factor: int) -> tuple[int, int]: ...
+    def scalar(self, constant: int) -> Register:
+        """A core register that holds it."""
 
-    @abstractmethod
-    def _multiply(self, value: Bounded, twiddle: Twiddle) -> Bounded: ...
+    def typed(self, form: Form, kind: str, *operands: Register | int) -> Register:
+        """`kind` is i, s or u."""
+        return self.code(form[f"{kind}{self.bits}"], *operands)
 
-    @abstractmethod
-    def _subtract_quotient(self, value: Register, reciprocal: int) -> None: ...
+    def add(self, a: Register, b: Register) -> Register:
+        return self.typed(VADD, "i", a, b)
 
-    def _bounded(self, register: Register, bound: int) -> Bounded:
-        if bound >= HALF_RANGE:
-            raise RangeError(f"{self.code.function.name}: a lane may reach {bound}")
-        return Bounded(register, bound)
+    def subtract(self, a: Register, b: Register) -> Register:
+        return self.typed(VSUB, "i", a, b)
 
-    def add(self, a: Bounded, b: Bounded) -> Bounded:
-        return self._bounded(self.code(VADD["i32"], a.register, b.register), a.bound + b.bound)
+    def scale(self, a: Register, factor: int) -> Register:
+        return self.low_product(a, self.scalar(factor))
 
-    def subtract(self, a: Bounded, b: Bounded) -> Bounded:
-        return self._bounded(self.code(VSUB["i32"], a.register, b.register), a.bound + b.bound)
+    def accumulate(self, total: Register, a: Register, factor: int) -> Register:
+        return self.typed(VMLA, "s", total, a, self.scalar(factor))
 
-    def negate(self, value: Bounded) -> Bounded:
-        return Bounded(self.code(VNEG["s32"], value.register), value.bound)
+    def low_product(self, a: Register, word: Register) -> Register:
+        return self.typed(VMUL, "i", a, word)
 
-    def multiply(self, value: Bounded, factor: Twiddle | int) -> Bounded:
-        if isinstance(factor, Twiddle):
-            return self._multiply(value, factor)
-        factor = centred(factor, self.modulus)
-        if abs(factor) * value.bound <= self.modulus:  # small enough to need no reduction
-            product = self.code(VMUL["i32"], value.register, self.code.constant(factor))
-            return Bounded(product, abs(factor) * value.bound)
-        return self._multiply(value, Twiddle(*map(self.code.constant, self.words(factor))))
+    def quotient(self, a: Register, word: Register) -> Register:
+        return self.typed(VQRDMULH, "s", a, word)
 
-    def reduce(self, value: Bounded) -> Bounded:
-        """Barrett reduction, in place."""
-        q = self.modulus
-        reciprocal = rounded_quotient(HALF_RANGE, q)
-        self._subtract_quotient(value.register, reciprocal)
-        error = value.bound * abs(reciprocal * q - HALF_RANGE) // HALF_RANGE
-        return Bounded(value.register, q // 2 + error + 1)
+    def less_multiple(self, a: Register, quotient: Register, modulus: int) -> Register:
+        return self.accumulate(a, quotient, -modulus)
 
 
-class Barrett(Arithmetic):
-    """value w - q round(value w' / 2^31), with w' = round(w 2^31 / q).
+class OnePrime(HeliumLanes):
+    """A factor that no table holds stays in core registers throughout its loop."""
 
-    The result is at most q (1 + |value| / 2^31) / 2. From Becker et al., Neon NTT.
-    """
+    def __init__(self, code: Code, bits: int, modulus: int) -> None:
+        self.code, self.bits, self.width = code, bits, 8 * VECTOR_BYTES // bits
+        self.reducer: Reducer = Barrett(modulus, bits)
+        self.in_tables: dict[Factor, Callable[[], Sequence[Register]]] = {}
 
-    def words(self, factor: int) -> tuple[int, int]:
-        factor = centred(factor, self.modulus)
-        return factor, rounded_quotient(factor * HALF_RANGE, self.modulus)
+    def scalar(self, constant: int) -> Register:
+        return self.code.constant(constant % (1 << self.bits))
 
-    def _multiply(self, value: Bounded, twiddle: Twiddle) -> Bounded:
-        q, code = self.modulus, self.code
-        product = code(VMUL["i32"], value.register, twiddle.low)
-        quotient = code(VQRDMULH["s32"], value.register, twiddle.high)
-        code(VMLA["s32"], product, quotient, code.constant(-q))
-        return Bounded(product, q * (HALF_RANGE + value.bound) // (2 * HALF_RANGE) + 1)
-
-    def _subtract_quotient(self, value: Register, reciprocal: int) -> None:
-        quotient = self.code(VQRDMULH["s32"], value, self.code.constant(reciprocal))
-        self.code(VMLA["s32"], value, quotient, self.code.constant(-self.modulus))
+    def words(self, factor: Factor) -> Words[Register] | Sequence[Register]:
+        if factor in self.in_tables:
+            return self.in_tables[factor]()
+        assert len(factor.values) == 1
+        return Words(lambda index: self.scalar(self.reducer.words(factor)[index]))
 
 
-class RoundingMontgomery(Arithmetic):
-    """Algorithm 6 of Becker et al.: two rounded high products whose low halves cancel.
+class RoundingMontgomeryLanes(OnePrime):
+    def __init__(self, code: Code, bits: int, modulus: int) -> None:
+        super().__init__(code, bits, modulus)
+        self.reducer = RoundingMontgomery(modulus, bits)
 
-    They cancel unless both are ties, so the factor is odd and |value| < 2^30. The result is at most
-    q (1 + |value| / 2^31), twice Barrett's bound, which costs extra reductions.
-    """
+    def multiply(self, a: Register, factor: Factor) -> Register:
+        words = self.words(factor)
+        high, multiple = self.quotient(a, words[1]), self.low_product(a, words[0])
+        return self.typed(helium.VQRDMLAH, "s", high, multiple, self.scalar(factor.modulus))
 
-    def words(self, factor: int) -> tuple[int, int]:
-        q = self.modulus
-        scaled = centred(factor * HALF_RANGE, q)
-        if scaled % 2 == 0:
-            scaled -= q if scaled > 0 else -q
-        return centred(-scaled * pow(q, -1, 2 * HALF_RANGE), 2 * HALF_RANGE), scaled
-
-    def _multiply(self, value: Bounded, twiddle: Twiddle) -> Bounded:
-        q, code = self.modulus, self.code
-        if value.bound >= HALF_RANGE // 2:
-            raise RangeError(f"{code.function.name}: a Montgomery input may reach {value.bound}")
-        product = code(VQRDMULH["s32"], value.register, twiddle.high)
-        quotient = code(VMUL["i32"], value.register, twiddle.low)
-        code(VQRDMLAH["s32"], product, quotient, code.constant(q))
-        return Bounded(product, q * (HALF_RANGE + value.bound) // HALF_RANGE + 1)
-
-    def _subtract_quotient(self, value: Register, reciprocal: int) -> None:
+    def reduce(self, a: Register, modulus: int) -> Register:
         """The last pass has no core register to spare, so this shares +q and takes a vector."""
-        negated = self.code(VNEG["s32"], self.code(VMOV_IMMEDIATE["i32"], reciprocal))
-        quotient = self.code(VQRDMULH["s32"], value, negated)
-        self.code(VMLA["s32"], value, quotient, self.code.constant(self.modulus))
+        _, reciprocal = self.reducer.words(Factor.reducing(modulus))
+        negated = self.typed(helium.VNEG, "s", self.typed(helium.VMOV_IMMEDIATE, "i", reciprocal))
+        return self.accumulate(a, self.quotient(a, negated), modulus)
 
 
-MULTIPLICATIONS: dict[str, type[Arithmetic]] = {
-    "barrett": Barrett,
-    "montgomery": RoundingMontgomery,
+MULTIPLICATIONS: dict[str, type[OnePrime]] = {
+    "barrett": OnePrime,
+    "montgomery": RoundingMontgomeryLanes,
 }
+
+
+class FactorTable:
+    """The factors of a loop, in a row for each turn. Make it before the loop, and open it inside.
+
+    A factor goes to two core registers at its first use, or to two vectors if its lanes differ.
+    The first factor's load moves the pointer to the next row; if the table `streams`, each load
+    moves it past what it read, and so they keep their order.
+    """
+
+    def __init__(
+        self, lanes: OnePrime, name: str, factors: Sequence[Factor], streams: bool = False
+    ) -> None:
+        self.lanes, self.factors, self.streams = lanes, factors, streams
+        width, turns = max(one.width for one in factors), max(one.turns for one in factors)
+        self._in_vectors = width > 1
+        self._factor_bytes = 2 * (VECTOR_BYTES if self._in_vectors else WORD)
+        self._row_step = len(factors) * self._factor_bytes if turns > 1 else 0
+        rows = (lanes.reducer.words(one, turn, width) for turn in range(turns) for one in factors)
+        words = (word for row in rows for word in row)
+        self._pointer = lanes.code.table(name, words, self._factor_bytes // (2 * width))
+        self._loaded: dict[int, Sequence[Register]] = {}
+
+    def open(self) -> None:
+        self.lanes.in_tables = {one: partial(self._words, k) for k, one in enumerate(self.factors)}
+
+    def _words(self, index: int) -> Sequence[Register]:
+        for wanted in range(index + 1) if self.streams else [index]:
+            if wanted not in self._loaded:
+                self._loaded[wanted] = self._load(wanted * self._factor_bytes)
+        return self._loaded[index]
+
+    def _load(self, start: int) -> Sequence[Register]:
+        code = self.lanes.code
+        if self._in_vectors:
+            return [code(VLDRW, self._at(start + k * VECTOR_BYTES, VECTOR_BYTES)) for k in (0, 1)]
+        return code.pair(LDRD, self._at(start, 2 * WORD))
+
+    def _at(self, start: int, size: int) -> Address:
+        step = size if self.streams else 0 if start else self._row_step
+        return self._pointer.at(start - self._pointer.position, step)

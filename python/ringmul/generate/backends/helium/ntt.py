@@ -1,291 +1,258 @@
-"""The 32-bit NTT and its inverse, two layers to a pass (Becker et al., section 6.4).
+"""Helium's passes (Becker et al., section 6.4), and from them transforms in the standard's order.
 
-Four vectors hold a radix-4 butterfly; a third layer would not fit in eight registers. Down to
-layer 6 a vector shares one root, which sits in core registers. Layers 7 and 8 work inside vectors,
-so their pass transposes with VLD4, takes roots from vectors, and leaves its output transposed.
+Four vectors hold a radix-4 butterfly, and a third layer would not fit in eight registers. Twiddles
+sit in core registers where a vector shares one, so the inverse is the mirrored network. The last
+two layers work within a vector. For them, an interleaving load or store transposes four vectors
+as 4 x 4 words.
 """
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from ringmul.generate.backends.helium.modular import Arithmetic, Twiddle
-from ringmul.generate.backends.helium.vectors import (
-    Stream,
-    constant_vectors,
-    load_four_way,
-    store_four_way,
-)
-from ringmul.generate.kernels.bounds import Lowered, RangeError
-from ringmul.generate.kernels.butterflies import Bounded, cooley_tukey, gentleman_sande, subtree
+from ringmul.algebra.ntt import Ntt
+from ringmul.generate.backends.helium.modular import FactorTable, OnePrime
+from ringmul.generate.backends.helium.vectors import Stream, load_four_way, store_four_way
+from ringmul.generate.kernels.bounds import WORD_LIMIT, Lowered
+from ringmul.generate.kernels.field import WHEN_ASKED, Field, Policy
+from ringmul.generate.kernels.networks import Network, layers_title
+from ringmul.generate.kernels.vector_ntt import Pass, Places, in_order, interleaved, lane_bits
 from ringmul.generate.machine.builder import Code
-from ringmul.generate.machine.code import Function, Pointer
-from ringmul.generate.plan import NttPlan
-from ringmul.isa.helium import VADD, VBIC_IMMEDIATE, VECTOR_BYTES, VLDRW, VSTRW, scatter, vldr, vstr
-from ringmul.isa.thumb import LDRD
+from ringmul.generate.machine.code import Pointer, Register
+from ringmul.isa.helium import VECTOR_BYTES, VLDRW, VSTRW
 
-WORD = 4
-LANES = VECTOR_BYTES // WORD
 RADIX = 4
-SCALAR_ROOT_PASSES = 3
-
-# A residue expanded to (b3, b2, b1, b0, z b3, z b2, z b1). The last one is stored with z b0 too.
-EXPANDED_BYTES = 7 * WORD
-
-Roots = Callable[[int], Twiddle]
-Network = Callable[[Sequence[Bounded], Roots], list[Bounded]]
+QUAD_BYTES = RADIX * VECTOR_BYTES
+WAITING = 2  # values of the three-layer pass that go through memory
 
 
-@dataclass(frozen=True)
-class NttLowering:
-    plan: NttPlan
-    arithmetic: type[Arithmetic]
-    prefix: str
+class Reductions(NamedTuple):
+    """Which vectors of a radix-4 butterfly to reduce. In an inverse, the first are the largest."""
 
-    @property
-    def passes(self) -> int:
-        return self.plan.ntt.layers // 2
+    before: int = 0  # so many of its inputs
+    after: int = 0  # and of its results
+    ceiling: int = WORD_LIMIT  # and any result that may exceed this
 
-    @property
-    def image_bytes(self) -> int:
-        return self.plan.ntt.n * WORD
 
-    @property
-    def expands(self) -> bool:
-        return self.plan.ntt.residue_length > 1
+NONE = Reductions()
 
-    @property
-    def prepared_bytes(self) -> int:
-        expanded = self.plan.ntt.residues * EXPANDED_BYTES + VECTOR_BYTES
-        return expanded if self.expands else self.image_bytes
 
-    def start(self, name: str) -> Arithmetic:
-        return self.arithmetic(Code(f"{self.prefix}_{name}", ""), self.plan.ntt.modulus)
+class Passes:
+    """Each pass takes the bound of the last. `first` counts the layers above a pass."""
 
-    def forward(self) -> Lowered:
-        bound = self.plan.operand_bound
-        return self._forward(
-            "forward", f"(int32_t *out, const uint16_t *a), a <= {bound}", bound, False
-        )
-
-    def prepare(self) -> Lowered:
-        bound = self.plan.problem.secret_bound
-        return self._forward(
-            "prepare", f"(int32_t *out, const int16_t *s), |s| <= {bound}", bound, True
-        )
-
-    def _forward(self, name: str, signature: str, bound: int, secret: bool) -> Lowered:
-        lanes = self.start(name)
-        code, root = lanes.code, self.plan.ntt.root
-        out, source = code.pointer_argument("out"), code.pointer_argument("source")
-        expands = secret and self.expands
-        # Expansion trails the last pass through the same buffer, so the passes work at its top.
-        base = self.prepared_bytes - self.image_bytes if expands else 0
-
-        def network(values: Sequence[Bounded], roots: Roots) -> list[Bounded]:
-            return cooley_tukey(lanes, values, roots)
-
-        bound = self._first_pass(lanes, out, base, source, bound, secret)
-        for depth in range(1, self.passes):
-            if expands and depth == self.passes - 1:
-                bound = self._expanding_pass(lanes, out, base, bound)
-            elif depth < SCALAR_ROOT_PASSES:
-                bound = self._middle_pass(lanes, out, base, depth, bound, root, network)
-            else:
-                bound = self._transposed_pass(lanes, out, bound, True, network)
-        code.function.description = (
-            f"{code.function.name}{signature}\n"
-            f"{self.plan.ntt.layers} layers modulo {lanes.modulus}"
-            f"{', each residue expanded' * expands}; |out| <= {bound}."
-        )
-        return Lowered(code.finish(), bound)
-
-    def _first_pass(
-        self, lanes: Arithmetic, out: Pointer, base: int, source: Pointer, bound: int, secret: bool
-    ) -> int:
-        code, quarter = lanes.code, self.image_bytes // RADIX
-        load = vldr(16, 32, signed=secret)
-        inputs = Stream(code, source, [run * quarter // 2 for run in range(RADIX)], load)
-        # Later passes keep lanes apart, so reversing them here reverses every residue.
-        reverses = secret and self.expands
-        store = scatter(32, 32) if reverses else VSTRW
-        outputs = Stream(code, out, [base + run * quarter for run in range(RADIX)], store)
-        if reverses:
-            (offsets,) = constant_vectors(code, 32, range(VECTOR_BYTES - WORD, -1, -WORD))
-        with code.loop("layers 1 and 2", quarter // VECTOR_BYTES):
-            step = VECTOR_BYTES // 2
-            values = [Bounded(code(load, inputs.at(run, step=step)), bound) for run in range(RADIX)]
-            values = cooley_tukey(lanes, values, self.plan.ntt.root)
-            for run, value in enumerate(values):
-                if reverses:
-                    reach = tuple(range(0, quarter, WORD))
-                    code(store, value.register, outputs.pointers[run].indexed(offsets, reach))
-                else:
-                    code(store, value.register, outputs.at(run, step=VECTOR_BYTES))
-            if reverses:
-                code.put(VADD["i32"], offsets, offsets, code.constant(VECTOR_BYTES))
-        return max(value.bound for value in values)
-
-    def _scalar_roots(self, lanes: Arithmetic, depth: int, root: Callable[[int], int]) -> Pointer:
-        groups = range(RADIX**depth, 2 * RADIX**depth)
-        factors = (root(node) for group in groups for node in subtree(group, 2))
-        return lanes.code.table(f"roots{depth}", (w for f in factors for w in lanes.words(f)))
-
-    def _load_roots(self, code: Code, table: Pointer) -> Roots:
-        size = 2 * WORD
-        first = table.position
-        twiddles = [Twiddle(*code.pair(LDRD, table.at(step=3 * size)))]
-        for k in (1, 2):
-            twiddles.append(Twiddle(*code.pair(LDRD, table.at(first + k * size - table.position))))
-        return lambda node: twiddles[node - 1]
-
-    def _middle_pass(
-        self,
-        lanes: Arithmetic,
-        data: Pointer,
-        base: int,
-        depth: int,
-        bound: int,
-        root: Callable[[int], int],
-        network: Network,
-    ) -> int:
-        code, group_bytes = lanes.code, self.image_bytes // RADIX**depth
-        quarter = group_bytes // RADIX
-        table = self._scalar_roots(lanes, depth, root)
-        stream = Stream(code, data, [base + run * quarter for run in range(RADIX)], VLDRW)
-        with code.loop(_title(depth), RADIX**depth, pipelined=quarter == VECTOR_BYTES):
-            roots = self._load_roots(code, table)
-            for offset in reversed(range(0, quarter, VECTOR_BYTES)):
-                values = [
-                    Bounded(code(VLDRW, stream.at(run, offset)), bound) for run in range(RADIX)
-                ]
-                values = network(values, roots)
-                for run in reversed(range(RADIX)):
-                    step = 0 if offset else group_bytes
-                    code(VSTRW, values[run].register, stream.at(run, offset, step))
-        return max(value.bound for value in values)
-
-    def _expanding_pass(self, lanes: Arithmetic, out: Pointer, base: int, bound: int) -> int:
-        code, depth = lanes.code, self.passes - 1
-        table = self._scalar_roots(lanes, depth, self.plan.ntt.root)
-        code.seek(out, 0)
-        runs = [base + run * VECTOR_BYTES for run in range(RADIX)]
-        inputs = Stream(code, code.offset_copy(out, base), runs, VLDRW)
-        with code.loop(f"{_title(depth)}, and expansion", RADIX**depth):
-            roots = self._load_roots(code, table)
-            step = RADIX * VECTOR_BYTES
-            values = [Bounded(code(VLDRW, inputs.at(r, step=step)), bound) for r in range(RADIX)]
-            largest = 0
-            for index, residue in enumerate(cooley_tukey(lanes, values, roots)):
-                twisted = lanes.multiply(residue, roots(2 + index // 2))
-                twisted = lanes.negate(twisted) if index % 2 else twisted
-                code(VSTRW, residue.register, out.at(step=EXPANDED_BYTES))
-                code(VSTRW, twisted.register, out.at(VECTOR_BYTES - EXPANDED_BYTES))
-                largest = max(largest, residue.bound, twisted.bound)
-        return largest
-
-    def _transposed_pass(
-        self, lanes: Arithmetic, data: Pointer, bound: int, forward: bool, network: Network
-    ) -> int:
-        code, ntt, depth = lanes.code, self.plan.ntt, SCALAR_ROOT_PASSES
-        root = ntt.root if forward else ntt.inverse_root
-        words = (
-            lanes.words(root(subtree(first + lane, 2)[node]))[which]
-            for first in range(RADIX**depth, 2 * RADIX**depth, LANES)
-            for node in range(RADIX - 1)
-            for which in range(2)
-            for lane in range(LANES)
-        )
-        table = code.table(f"roots{depth}", words)
-        plain = Stream(code, data, [run * VECTOR_BYTES for run in range(RADIX)], VLDRW)
-        interleaved = code.offset_copy(data, 0)
-        step, table_step = RADIX * VECTOR_BYTES, 2 * (RADIX - 1) * VECTOR_BYTES
-
-        def roots(node: int) -> Twiddle:
-            low, high = (2 * (node - 1) * VECTOR_BYTES + k * VECTOR_BYTES for k in range(2))
-            first = code(VLDRW, table.at(low - table.position, table_step * (node == 1)))
-            return Twiddle(first, code(VLDRW, table.at(high - table.position)))
-
-        with code.loop(_title(depth), RADIX**depth // LANES):
-            if forward:
-                inputs = load_four_way(code, interleaved, 32)
-            else:
-                inputs = [code(VLDRW, plain.at(run, step=step)) for run in range(RADIX)]
-            values = network([Bounded(register, bound) for register in inputs], roots)
-            if forward:
-                for run, value in enumerate(values):
-                    code(VSTRW, value.register, plain.at(run, step=step))
-            else:
-                store_four_way(code, [value.register for value in values], interleaved, 32)
-        return max(value.bound for value in values)
-
-    def inverse(self, bound: int) -> Function:
-        """Try each placement of reductions, the fewest first, until one keeps every range."""
-        placements = itertools.product((0, RADIX), *[range(3)] * (self.passes - 1), (0, RADIX))
-        failure = None
-        for placement in sorted(placements, key=sum):
-            try:
-                return self._inverse(bound, placement)
-            except RangeError as error:
-                failure = error
-        raise RangeError(f"no placement of reductions works; {failure}")
-
-    def _inverse(self, bound: int, reductions: Sequence[int]) -> Function:
-        """`reductions` says how many of four vectors to reduce: first, and after each pass."""
-        lanes = self.start("inverse")
-        code = lanes.code
-        out, data = code.pointer_argument("r"), code.pointer_argument("sum")
-        code.function.description = (
-            f"{code.function.name}(uint16_t *r, int32_t *sum), |sum| <= {bound}\n"
-            f"r = 2^32 NTT^-1(sum) modulo 2^{self.plan.problem.bits}, if that is at most "
-            f"{self.plan.result_bound} as an integer. It overwrites sum."
-        )
-
-        def reduced(values: Sequence[Bounded], count: int) -> list[Bounded]:
-            return [*map(lanes.reduce, values[:count]), *values[count:]]
-
-        def network(before: int, after: int) -> Network:
-            return lambda values, roots: reduced(
-                gentleman_sande(lanes, reduced(values, before), roots), after
-            )
-
-        for index, depth in enumerate(range(self.passes - 1, 0, -1)):
-            layers = network(0 if index else reductions[0], reductions[index + 1])
-            if depth < SCALAR_ROOT_PASSES:
-                root = self.plan.ntt.inverse_root
-                bound = self._middle_pass(lanes, data, 0, depth, bound, root, layers)
-            else:
-                bound = self._transposed_pass(lanes, data, bound, False, layers)
-        self._last_pass(lanes, out, data, bound, bool(reductions[-1]))
-        return code.finish()
-
-    def _last_pass(
-        self, lanes: Arithmetic, out: Pointer, data: Pointer, bound: int, reduces: bool
+    def __init__(
+        self, lanes: OnePrime, ntt: Ntt, bound: int, inverse: bool, policy: Policy = WHEN_ASKED
     ) -> None:
-        code, ntt, problem = lanes.code, self.plan.ntt, self.plan.problem
-        quarter, store = self.image_bytes // RADIX, vstr(16, 32)
-        # Undo the factor 2 of each layer, and the 2^-32 of the base product.
-        scale = pow(ntt.residues, -1, ntt.modulus) << 32
+        self.lanes, self.code, self.ntt, self.bound = lanes, lanes.code, ntt, bound
+        self.field, self.size = Field(lanes, lanes.reducer, policy), lanes.bits // 8
+        self.inverse, self.network = inverse, Network.MIRRORED if inverse else Network.FORWARD
 
-        def root(node: int) -> int:
-            return ntt.inverse_root(node) * (scale if node == 1 else 1)
+    def start(self, shifts: range) -> Pass[Register]:
+        return Pass(self.field, self.ntt, self.network, shifts)
 
-        inputs = Stream(code, data, [run * quarter for run in range(RADIX)], VLDRW)
-        outputs = Stream(code, out, [run * quarter // 2 for run in range(RADIX)], store)
-        with code.loop("layers 1 and 2, and scaling", quarter // VECTOR_BYTES):
-            loaded = (code(VLDRW, inputs.at(run, step=VECTOR_BYTES)) for run in range(RADIX))
-            values = gentleman_sande(lanes, [Bounded(register, bound) for register in loaded], root)
-            for run, value in enumerate(values):
-                value = lanes.multiply(value, scale) if run < RADIX // 2 else value
-                value = lanes.reduce(value) if reduces else value
-                # Congruent to the result and less than q from it, it is the result.
-                if value.bound + self.plan.result_bound >= ntt.modulus:
-                    raise RangeError(f"{code.function.name}: the output may reach {value.bound}")
-                code(VBIC_IMMEDIATE["i32"], value.register, 0x10000 - (1 << problem.bits))
-                code(store, value.register, outputs.at(run, step=VECTOR_BYTES // 2))
+    def layout(self, first: int, start: int = 0) -> list[Places]:
+        """The four vectors of a butterfly, if their lanes are neighbours."""
+        group = self.ntt.n >> first
+        return in_order(range(start, group, group // RADIX), self.lanes.width)
+
+    def distances(self, first: int) -> list[int]:
+        """Of two layers, from the top down."""
+        return [self.ntt.n >> (first + 1), self.ntt.n >> (first + 2)]
+
+    def _in_turn(self, distances: Sequence[int]) -> Sequence[int]:
+        return distances[::-1] if self.inverse else distances
+
+    def take(
+        self, vectors: Pass[Register], layout: Sequence[Places], loaded: Sequence[Register]
+    ) -> None:
+        for places, vector in zip(layout, loaded, strict=True):
+            vectors.take(places, vector, self.bound)
+
+    def butterfly(
+        self, vectors: Pass[Register], layout: Sequence[Places], first: int, how: Reductions = NONE
+    ) -> None:
+        vectors.reduce(layout[: how.before])
+        vectors.layers(self._in_turn(self.distances(first)))
+        vectors.reduce(layout[: how.after])
+        vectors.cap(how.ceiling)
+
+    def group_table(self, first: int) -> tuple[Pass[Register], FactorTable]:
+        """For a loop with a turn for each group of a layer."""
+        vectors = self.start(range(0, self.ntt.n, self.ntt.n >> first))
+        factors = vectors.twiddles(self.layout(first), self.distances(first))
+        return vectors, FactorTable(self.lanes, f"roots{first // 2}", factors)
+
+    def groups(self, data: Pointer, first: int, how: Reductions = NONE, base: int = 0) -> None:
+        """Two layers, with a whole group in each turn. The polynomial starts at byte `base`."""
+        code, (vectors, table) = self.code, self.group_table(first)
+        group_bytes = vectors.shifts.step * self.size
+        quarter = group_bytes // RADIX
+        stream = Stream(code, data, range(base, base + group_bytes, quarter), VLDRW)
+        with code.loop(layers_title(first, 2), 1 << first, pipelined=quarter == VECTOR_BYTES):
+            table.open()
+            for offset in reversed(range(0, quarter, VECTOR_BYTES)):
+                layout = self.layout(first, offset // self.size)
+                self.take(
+                    vectors, layout, [code(VLDRW, stream.at(k, offset)) for k in range(RADIX)]
+                )
+                self.butterfly(vectors, layout, first, how)
+                for k in reversed(range(RADIX)):
+                    step = 0 if offset else group_bytes
+                    code(VSTRW, vectors.give(layout[k]), stream.at(k, offset, step))
+        self.bound = vectors.bound
+
+    def quads(
+        self,
+        data: Pointer,
+        first: int,
+        transposes_load: bool,
+        how: Reductions = NONE,
+        streams: bool = True,
+        twists: bool = False,
+    ) -> None:
+        """Two layers on four neighbouring vectors. It transposes what it loads, or else what it
+        stores. An inverse that `twists` here first scales its input, which also reduces it."""
+        code, width, distances = self.code, self.lanes.width, self.distances(first)
+        within = distances[0] < width
+        layout = interleaved(0, width) if within else self.layout(first)
+        vectors = self.start(range(0, self.ntt.n, RADIX * width))
+        # Vectors of twiddles cannot wait in registers, so a stream has them in the order of use.
+        order = self._in_turn(distances) if within and streams else distances
+        code.seek(data, 0)
+        table = FactorTable(
+            self.lanes, f"roots{first // 2}", vectors.twiddles(layout, order), streams
+        )
+        source, target = data, code.offset_copy(data, 0)
+        runs = range(0, QUAD_BYTES, VECTOR_BYTES)
+        plain = Stream(code, target if transposes_load else source, runs, VLDRW)
+        with code.loop(layers_title(first, 2), len(vectors.shifts)):
+            table.open()
+            if transposes_load:
+                loaded = load_four_way(code, source, 32)
+            else:
+                loaded = [code(VLDRW, plain.at(k, step=QUAD_BYTES)) for k in range(RADIX)]
+            self.take(vectors, layout, loaded)
+            if twists:
+                vectors.twist()
+            self.butterfly(vectors, layout, first, how)
+            results = [vectors.give(places) for places in layout]
+            if transposes_load:
+                for k, vector in enumerate(results):
+                    code(VSTRW, vector, plain.at(k, step=QUAD_BYTES))
+            else:
+                store_four_way(code, results, target, 32)
+        self.bound = vectors.bound
+
+    def columns(self) -> Pass[Register]:
+        """For a loop over layers 1 and 2."""
+        self.lanes.in_tables = {}
+        return self.start(range(0, self.ntt.n // RADIX, self.lanes.width))
+
+    def top_two(self, data: Pointer) -> None:
+        """Layers 1 and 2. An inverse ends with its twist."""
+        code, vectors, layout = self.code, self.columns(), self.layout(0)
+        stream = Stream(code, data, [places[0] * self.size for places in layout], VLDRW)
+        with code.loop(layers_title(0, 2), len(vectors.shifts)):
+            self.take(vectors, layout, [code(VLDRW, stream.at(k)) for k in range(RADIX)])
+            if self.inverse:
+                vectors.layer(self.ntt.n // RADIX)
+                vectors.twisting_layer()
+            else:
+                self.butterfly(vectors, layout, 0)
+            for k in reversed(range(RADIX)):
+                code(VSTRW, vectors.give(layout[k]), stream.at(k, step=VECTOR_BYTES))
+        self.bound = vectors.bound
+
+    def top_three(self, data: Pointer, ceiling: int = WORD_LIMIT) -> None:
+        """Layers 1 to 3. Eight values and a product do not fit, so two values wait in memory while
+        the other half goes through layers 2 and 3. An inverse has `ceiling` before layer 1."""
+        code, n, entry = self.code, self.ntt.n, self.bound
+        shifts, layout = (
+            range(0, n // 8, self.lanes.width),
+            in_order(range(0, n, n // 8), self.lanes.width),
+        )
+        top, lower, upper = (self.start(shifts) for _ in range(3))
+        code.seek(data, 0)
+        table = FactorTable(self.lanes, "roots0", top.twiddles(layout, [n // 8]))
+        stored: dict[int, int] = {}  # bounds
+
+        def load(vectors: Pass[Register], k: int) -> None:
+            loaded = code(VLDRW, data.at(layout[k][0] * self.size))
+            vectors.take(layout[k], loaded, stored.get(k, entry))
+
+        def store(vectors: Pass[Register], k: int) -> None:
+            stored[k] = vectors.held[layout[k]].bound
+            code(VSTRW, vectors.give(layout[k]), data.at(layout[k][0] * self.size))
+
+        def move(source: Pass[Register], target: Pass[Register], k: int) -> None:
+            target.held[layout[k]] = source.held.pop(layout[k])
+
+        def forward() -> None:
+            for k in range(4):
+                load(top, k)
+                load(top, k + 4)
+                top.layer(n // 2)
+                move(top, lower, k)
+                if k < WAITING:
+                    store(top, k + 4)
+                else:
+                    move(top, upper, k + 4)
+            for half, start in (lower, 0), (upper, 4):
+                for k in range(WAITING) if start else ():
+                    load(half, start + k)
+                half.layers(self.distances(1))
+                for k in range(4):
+                    store(half, start + k)
+
+        def inverse() -> None:
+            for half, start in (lower, 0), (upper, 4):
+                for k in range(4):
+                    load(half, start + k)
+                half.layers(self.distances(1)[::-1])
+                half.cap(ceiling)
+                for k in () if start else range(WAITING):
+                    store(half, k)
+            for k in reversed(range(4)):
+                if k < WAITING:
+                    load(top, k)
+                else:
+                    move(lower, top, k)
+                move(upper, top, k + 4)
+                top.layer(n // 2)
+                store(top, k)
+                store(top, k + 4)
+
+        with code.loop(layers_title(0, 3), len(shifts)):
+            table.open()
+            (inverse if self.inverse else forward)()
+            code.advance(data, VECTOR_BYTES)
+        self.bound = max(stored.values())
 
 
-def _title(depth: int) -> str:
-    return f"layers {2 * depth + 1} and {2 * depth + 2}"
+def transform(name: str, ntt: Ntt, bound: int, inverse: bool, limit: int = 0) -> Lowered:
+    """In place, down to residues of 32 bits. An inverse of seven layers stays within `limit`."""
+    code, bits = Code(name, ""), lane_bits(ntt)
+    passes = Passes(OnePrime(code, bits, ntt.modulus), ntt, bound, inverse)
+    data, odd = code.pointer_argument("a"), bool(ntt.layers % 2)
+    if inverse:
+        # A layer doubles a sum, so this leaves room for the two layers of the next pass.
+        how = Reductions(ceiling=passes.field.limit // RADIX)
+        passes.quads(data, ntt.layers - 2, True, how, twists=odd)
+        passes.quads(data, ntt.layers - 4, True, how)
+        if odd:
+            passes.top_three(data, (limit or passes.field.limit) // 2)
+        else:
+            passes.groups(data, 2, how)
+            passes.top_two(data)
+    else:
+        if odd:
+            passes.top_three(data)
+        else:
+            passes.top_two(data)
+            passes.groups(data, 2)
+        passes.quads(data, ntt.layers - 4, False)
+        passes.quads(data, ntt.layers - 2, False)
+    function = code.finish()
+    function.description = f"{name}(int{bits}_t *a)\nFor |a| <= {bound}; |out| <= {passes.bound}."
+    return Lowered(function, passes.bound)

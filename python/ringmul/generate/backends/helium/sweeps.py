@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from ringmul.algebra.ntt import centred
 from ringmul.algebra.splitting import Splitting
+from ringmul.generate.backends.helium.modular import HeliumLanes, OnePrime
 from ringmul.generate.backends.helium.ntru.product import Vectors
 from ringmul.generate.backends.helium.vectors import broadcast, constant_vectors
 from ringmul.generate.backends.helium.wipe import wipe
-from ringmul.generate.backends.thumb_sweeps import ThumbLanes, ThumbMachine
+from ringmul.generate.backends.thumb_sweeps import SweepCode, ThumbLanes, ThumbMachine
 from ringmul.generate.ctext.source import Pointer as CPointer
-from ringmul.generate.kernels.bounds import RangeError
-from ringmul.generate.kernels.reducers import Factor
+from ringmul.generate.kernels.bounds import WORD_LIMIT, require
+from ringmul.generate.kernels.lanes import Words
+from ringmul.generate.kernels.reducers import Barrett, Factor
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.generate.machine.cortex_m55 import CortexM55
@@ -19,15 +21,17 @@ from ringmul.generate.planner.machine import Price, ResidueProduct
 from ringmul.generate.planner.program import Call, Kernel, Output
 from ringmul.isa import helium, thumb
 from ringmul.isa.forms import Form
-from ringmul.isa.helium import VADD, VECTOR_BYTES, VLDRW, VMLA, VMUL, VQRDMULH, VSTRW, VSUB
+from ringmul.isa.helium import VADD, VECTOR_BYTES, VLDRW, VMUL, VSTRW, VSUB
 
 
-class _Vectors(ThumbLanes):
-    def _do(self, form: Form, kind: str, *operands: Register | int) -> Register:
-        return self.code(form[f"{kind}{self.bits}"], *operands)
+class _Vectors(HeliumLanes, ThumbLanes):
+    code: SweepCode
 
-    def _scalar(self, constant: int) -> Register:
+    def scalar(self, constant: int) -> Register:
         return self.code.literal(constant % (1 << self.bits))
+
+    def words(self, factor: Factor) -> Words[Register]:
+        return ThumbLanes.words(self, factor)
 
     def form(self, row: Row, stores: bool) -> Form:
         bits = row.array.bits
@@ -39,52 +43,28 @@ class _Vectors(ThumbLanes):
     def zero(self) -> Register:
         return self.code(helium.VMOV_IMMEDIATE["i32"], 0)
 
-    def add(self, a: Register, b: Register) -> Register:
-        return self._do(VADD, "i", a, b)
-
-    def subtract(self, a: Register, b: Register) -> Register:
-        return self._do(VSUB, "i", a, b)
-
     def offset(self, a: Register, constant: int) -> Register:
         form = VADD if constant > 0 else VSUB
-        return self._do(form, "i", a, self._scalar(abs(constant)))
-
-    def scale(self, a: Register, factor: int) -> Register:
-        return self._do(VMUL, "i", a, self._scalar(factor))
-
-    def accumulate(self, total: Register, a: Register, factor: int) -> Register:
-        return self._do(VMLA, "s", total, a, self._scalar(factor))
+        return self.typed(form, "i", a, self.scalar(abs(constant)))
 
     def shift_right(self, a: Register, bits: int) -> Register:
-        return self._do(helium.VSHR, "u", a, bits)
+        return self.typed(helium.VSHR, "u", a, bits)
 
     def mask(self, a: Register, bits: int) -> Register:
         if self.bits == 16 and 8 <= bits < 16:
-            return self._do(helium.VBIC_IMMEDIATE, "i", a, 0x10000 - (1 << bits))
+            return self.typed(helium.VBIC_IMMEDIATE, "i", a, 0x10000 - (1 << bits))
         return self.code(
-            helium.VAND, a, self.code(helium.VDUP[str(self.bits)], self._scalar((1 << bits) - 1))
+            helium.VAND, a, self.code(helium.VDUP[str(self.bits)], self.scalar((1 << bits) - 1))
         )
 
     def sign_extend(self, a: Register, bits: int) -> Register:
         if bits == self.bits:
             return a
-        raised = self._do(helium.VSHL_IMMEDIATE, "i", a, self.bits - bits)
-        return self._do(helium.VSHR, "s", raised, self.bits - bits)
+        raised = self.typed(helium.VSHL_IMMEDIATE, "i", a, self.bits - bits)
+        return self.typed(helium.VSHR, "s", raised, self.bits - bits)
 
     def lift(self, a: Register, modulus: int) -> Register:
-        return self._do(helium.VMIN, "u", a, self.offset(a, modulus))
-
-    def multiply(self, a: Register, factor: Factor) -> Register:
-        twiddle = self.twiddle(factor)
-        product, quotient = (
-            self._do(VMUL, "i", a, twiddle[0]),
-            self._do(VQRDMULH, "s", a, twiddle[1]),
-        )
-        return self.accumulate(product, quotient, -factor.modulus)
-
-    def reduce(self, a: Register, modulus: int) -> Register:
-        quotient = self._do(VQRDMULH, "s", a, self.twiddle(Factor((1,), modulus))[1])
-        return self.accumulate(a, quotient, -modulus)
+        return self.typed(helium.VMIN, "u", a, self.offset(a, modulus))
 
 
 class _Residues:
@@ -122,7 +102,7 @@ class _Residues:
         quotient = code(VMUL["i32"], low, code.constant(pow(self.q, -1, 1 << 32)))
         return code(VSUB["i32"], high, code(helium.VMULH["s32"], quotient, modulus))
 
-    def halfwords(self, prepared: Pointer, first: int, reciprocal: int) -> Register:
+    def halfwords(self, prepared: Pointer, first: int) -> Register:
         code = self.code
 
         def pair(k: int) -> list[Register]:
@@ -142,10 +122,8 @@ class _Residues:
         sums = [code(helium.VMOV_TO_EVEN_LANES, *w) for w in zip(pair(0), pair(4), strict=True)]
         for vector, *words in zip(sums, pair(2), pair(6), strict=True):
             code(helium.VMOV_TO_ODD_LANES, vector, *words)
-        for vector in sums:
-            quotient = code(VQRDMULH["s32"], vector, code.constant(reciprocal))
-            code(VMLA["s32"], vector, quotient, code.constant(-self.q))
-        return code(helium.VSLI["32"], *sums, 16)
+        lanes = OnePrime(code, 32, self.q)
+        return code(helium.VSLI["32"], *(lanes.reduce(vector, self.q) for vector in sums), 16)
 
 
 class Helium(ThumbMachine):
@@ -186,7 +164,6 @@ class Helium(ThumbMachine):
         offsets = tuple(reversed(range(0, VECTOR_BYTES, size)))
         (falling,) = constant_vectors(code, self.bits, offsets)
         modulus = broadcast(code, 32, splitting.modulus) if self.bits == 32 else None
-        reciprocal = Helium(32).words(1, splitting.modulus)[1]
         starts = range(0, splitting.residue_length, self.width)
         with code.loop("a residue", splitting.residues, pipelined=len(starts) == 1):
             for _ in starts:
@@ -197,7 +174,7 @@ class Helium(ThumbMachine):
                 if modulus:
                     result = residues.words(prepared, first, modulus)
                 else:
-                    result = residues.halfwords(prepared, first, reciprocal)
+                    result = residues.halfwords(prepared, first)
                 code(VSTRW, result, out.at(step=VECTOR_BYTES))
             code.advance(prepared, 2 * splitting.residue_length * size)
         return code.finish()
@@ -211,10 +188,10 @@ class Helium(ThumbMachine):
             bound, undo = self.montgomery_bound(splitting, a_bound, b_bound), 1 << 32
             cycles = vectors * (9 * vectors + 12)
         else:
-            words, total = Helium(32), length * a_bound * b_bound
-            if total > words.limit:
-                raise RangeError(f"a sum in a product of residues may reach {total}")
-            bound, undo = words.reduced_bound(total, q), 1
+            total = require(
+                "a sum in a product of residues", length * a_bound * b_bound, WORD_LIMIT
+            )
+            bound, undo = Barrett(q, 32).reduced_bound(total), 1
             cycles = vectors * (22 * vectors + 16)
         parameters = {"image": f"int{self.bits}_t *", "prepared": f"const int{self.bits}_t *"}
         summary = (

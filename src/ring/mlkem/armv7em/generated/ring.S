@@ -155,7 +155,7 @@ ringmul_mlkem_forward:
     movt r3, #:upper16:ringmul_mlkem_forward_roots0
     add r12, r0, #512
     str.w r12, [sp, #32]
-    /* layers 4 to 5 */
+    /* layers 4 and 5 */
 1:
     ldr.w r5, [r3, #8]
     ldr.w r4, [r3, #4]
@@ -314,7 +314,7 @@ ringmul_mlkem_forward:
     movt r3, #:upper16:ringmul_mlkem_forward_roots1
     add r12, r0, #512
     str.w r12, [sp, #36]
-    /* layers 6 to 7 */
+    /* layers 6 and 7 */
 1:
     ldr.w r9, [r0, #12]
     ldr.w r5, [r3, #8]
@@ -501,7 +501,7 @@ ringmul_mlkem_inverse:
     ldr.w r5, [r3, #8]
     add r6, r0, #512
     str.w r6, [sp, #20]
-    /* layers 4 to 5 */
+    /* layers 4 and 5 */
 1:
     add r0, r0, #128
     ldr.w r11, [sp, #20]
@@ -553,7 +553,7 @@ ringmul_mlkem_inverse:
     movt r3, #:upper16:ringmul_mlkem_inverse_roots1
     add r12, r0, #128
     str.w r12, [sp, #24]
-    /* layers 6 to 7, and the twist */
+    /* layers 6 and 7, and the twist */
 1:
     ldr.w r11, [r3, #12]
     ldr.w lr, [sp, #24]

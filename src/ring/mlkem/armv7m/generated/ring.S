@@ -137,7 +137,7 @@ ringmul_mlkem_forward:
     ldr.w r5, [r3, #8]
     ldr.w r4, [r3, #4]
     str.w r6, [sp, #36]
-    /* layers 4 to 5 */
+    /* layers 4 and 5 */
 1:
     ldrsh r6, [r0]
     ldrsh r7, [r0, #16]
@@ -265,7 +265,7 @@ ringmul_mlkem_forward:
     movt r3, #:upper16:ringmul_mlkem_forward_roots1
     add r12, r0, #512
     str.w r12, [sp, #40]
-    /* layers 6 to 7 */
+    /* layers 6 and 7 */
 1:
     ldrsh r7, [r0, #4]
     ldrsh r8, [r0, #8]
@@ -554,7 +554,7 @@ ringmul_mlkem_inverse:
     ldr.w r5, [r3, #8]
     ldr.w r4, [r3, #4]
     str.w r6, [sp, #20]
-    /* layers 4 to 5 */
+    /* layers 4 and 5 */
 1:
     ldrsh r7, [r0, #32]
     ldrsh r9, [r0, #96]
@@ -626,7 +626,7 @@ ringmul_mlkem_inverse:
     movt r3, #:upper16:ringmul_mlkem_inverse_roots1
     add r12, r0, #128
     str.w r12, [sp, #24]
-    /* layers 6 to 7, and the twist */
+    /* layers 6 and 7, and the twist */
 1:
     ldr.w r10, [r3, #12]
     ldr.w r7, [r3]

@@ -4,7 +4,7 @@
     .thumb
 
 /* ringmul_mlkem_forward(int16_t *a)
- * For |a| <= 3328; |out| <= 18080. */
+ * For |a| <= 3328; |out| <= 17822. */
     .section .text.ringmul_mlkem_forward,"ax",%progbits
     .global ringmul_mlkem_forward
     .type ringmul_mlkem_forward, %function
@@ -12,8 +12,8 @@
 ringmul_mlkem_forward:
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     vpush {d8-d15}
-    movw r1, #:lower16:ringmul_mlkem_forward_roots4
-    movt r1, #:upper16:ringmul_mlkem_forward_roots4
+    movw r1, #:lower16:ringmul_mlkem_forward_roots0
+    movt r1, #:upper16:ringmul_mlkem_forward_roots0
     movw r2, #0xf9c0
     movw r3, #0xc27b
     movw r12, #0xf2ff
@@ -197,8 +197,8 @@ ringmul_mlkem_forward:
     vstrw.32 q7, [r0, #320]
     add r0, r0, #16
     sub r0, r0, #64
-    movw r1, #:lower16:ringmul_mlkem_forward_roots8
-    movt r1, #:upper16:ringmul_mlkem_forward_roots8
+    movw r1, #:lower16:ringmul_mlkem_forward_roots1
+    movt r1, #:upper16:ringmul_mlkem_forward_roots1
     add r2, r0, #0
     movw r3, #0xf2ff
     /* layers 4 and 5 */
@@ -269,8 +269,8 @@ ringmul_mlkem_forward:
     vst42.32 {q0, q1, q2, q3}, [r2]
     vst43.32 {q0, q1, q2, q3}, [r2]!
     sub r0, r0, #512
-    movw r1, #:lower16:ringmul_mlkem_forward_vector_roots
-    movt r1, #:upper16:ringmul_mlkem_forward_vector_roots
+    movw r1, #:lower16:ringmul_mlkem_forward_roots2
+    movt r1, #:upper16:ringmul_mlkem_forward_roots2
     add r2, r0, #0
     movw r3, #0xf2ff
     /* layers 6 and 7 */
@@ -349,17 +349,17 @@ ringmul_mlkem_forward:
     vpop {d8-d15}
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size ringmul_mlkem_forward, . - ringmul_mlkem_forward
-    .section .rodata.ringmul_mlkem_forward_roots4,"a",%progbits
-    .type ringmul_mlkem_forward_roots4, %object
+    .section .rodata.ringmul_mlkem_forward_roots0,"a",%progbits
+    .type ringmul_mlkem_forward_roots0, %object
     .p2align 4
-ringmul_mlkem_forward_roots4:
+ringmul_mlkem_forward_roots0:
     .word -687, -6762, 630, 6201, -1432, -14095
     .word 848, 8347
-    .size ringmul_mlkem_forward_roots4, . - ringmul_mlkem_forward_roots4
-    .section .rodata.ringmul_mlkem_forward_roots8,"a",%progbits
-    .type ringmul_mlkem_forward_roots8, %object
+    .size ringmul_mlkem_forward_roots0, . - ringmul_mlkem_forward_roots0
+    .section .rodata.ringmul_mlkem_forward_roots1,"a",%progbits
+    .type ringmul_mlkem_forward_roots1, %object
     .p2align 4
-ringmul_mlkem_forward_roots8:
+ringmul_mlkem_forward_roots1:
     .word 1062, 10453, 296, 2914, -882, -8682
     .word -1410, -13879, 1339, 13180, 1476, 14529
     .word 193, 1900, -283, -2786, 56, 551
@@ -368,11 +368,11 @@ ringmul_mlkem_forward_roots8:
     .word -69, -679, 535, 5266, -447, -4400
     .word 569, 5601, -936, -9213, -450, -4429
     .word -1583, -15582, -1355, -13338, 821, 8081
-    .size ringmul_mlkem_forward_roots8, . - ringmul_mlkem_forward_roots8
-    .section .rodata.ringmul_mlkem_forward_vector_roots,"a",%progbits
-    .type ringmul_mlkem_forward_vector_roots, %object
+    .size ringmul_mlkem_forward_roots1, . - ringmul_mlkem_forward_roots1
+    .section .rodata.ringmul_mlkem_forward_roots2,"a",%progbits
+    .type ringmul_mlkem_forward_roots2, %object
     .p2align 4
-ringmul_mlkem_forward_vector_roots:
+ringmul_mlkem_forward_roots2:
     .short 289, 289, 331, 331, -76, -76, -1573, -1573, 2845, 2845, 3258, 3258, -748, -748, -15483, -15483
     .short 17, 17, 583, 583, 1637, 1637, -1041, -1041, 167, 167, 5739, 5739, 16113, 16113, -10247, -10247
     .short -568, -568, -680, -680, 723, 723, 1100, 1100, -5591, -5591, -6693, -6693, 7117, 7117, 10828, 10828
@@ -397,10 +397,10 @@ ringmul_mlkem_forward_vector_roots:
     .short -855, -855, -219, -219, 1227, 1227, 910, 910, -8416, -8416, -2156, -2156, 12078, 12078, 8957, 8957
     .short -1607, -1607, -1455, -1455, -1219, -1219, 885, 885, -15818, -15818, -14322, -14322, -11999, -11999, 8711, 8711
     .short 1212, 1212, 1029, 1029, -394, -394, -1175, -1175, 11930, 11930, 10129, 10129, -3878, -3878, -11566, -11566
-    .size ringmul_mlkem_forward_vector_roots, . - ringmul_mlkem_forward_vector_roots
+    .size ringmul_mlkem_forward_roots2, . - ringmul_mlkem_forward_roots2
 
 /* ringmul_mlkem_inverse(int16_t *a)
- * For |a| <= 20840; |out| <= 8612. */
+ * For |a| <= 20728; |out| <= 7585. */
     .section .text.ringmul_mlkem_inverse,"ax",%progbits
     .global ringmul_mlkem_inverse
     .type ringmul_mlkem_inverse, %function
@@ -408,8 +408,8 @@ ringmul_mlkem_forward_vector_roots:
 ringmul_mlkem_inverse:
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     vpush {d8-d15}
-    movw r1, #:lower16:ringmul_mlkem_inverse_vector_roots
-    movt r1, #:upper16:ringmul_mlkem_inverse_vector_roots
+    movw r1, #:lower16:ringmul_mlkem_inverse_roots2
+    movt r1, #:upper16:ringmul_mlkem_inverse_roots2
     add r2, r0, #0
     movw r3, #0xffe6
     mov.w r12, #0xff00
@@ -512,8 +512,8 @@ ringmul_mlkem_inverse:
     vstrw.32 q4, [r2, #-16]
     vstrw.32 q6, [r2, #-32]
     sub r0, r0, #512
-    movw r1, #:lower16:ringmul_mlkem_inverse_roots8
-    movt r1, #:upper16:ringmul_mlkem_inverse_roots8
+    movw r1, #:lower16:ringmul_mlkem_inverse_roots1
+    movt r1, #:upper16:ringmul_mlkem_inverse_roots1
     add r2, r0, #0
     movw r3, #0xf2ff
     mov r12, #10
@@ -589,8 +589,8 @@ ringmul_mlkem_inverse:
     vstrw.32 q4, [r2, #-32]
     vstrw.32 q7, [r2, #-16]
     sub r0, r0, #512
-    movw r1, #:lower16:ringmul_mlkem_inverse_roots4
-    movt r1, #:upper16:ringmul_mlkem_inverse_roots4
+    movw r1, #:lower16:ringmul_mlkem_inverse_roots0
+    movt r1, #:upper16:ringmul_mlkem_inverse_roots0
     movw r2, #0xf2ff
     mov r3, #40
     mov.w r12, #394
@@ -785,10 +785,10 @@ ringmul_mlkem_inverse:
     vpop {d8-d15}
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size ringmul_mlkem_inverse, . - ringmul_mlkem_inverse
-    .section .rodata.ringmul_mlkem_inverse_vector_roots,"a",%progbits
-    .type ringmul_mlkem_inverse_vector_roots, %object
+    .section .rodata.ringmul_mlkem_inverse_roots2,"a",%progbits
+    .type ringmul_mlkem_inverse_roots2, %object
     .p2align 4
-ringmul_mlkem_inverse_vector_roots:
+ringmul_mlkem_inverse_roots2:
     .short 1175, 1175, 394, 394, -1029, -1029, -1212, -1212, 11566, 11566, 3878, 3878, -10129, -10129, -11930, -11930
     .short -885, -885, 1219, 1219, 1455, 1455, 1607, 1607, -8711, -8711, 11999, 11999, 14322, 14322, 15818, 15818
     .short -910, -910, -1227, -1227, 219, 219, 855, 855, -8957, -8957, -12078, -12078, 2156, 2156, 8416, 8416
@@ -813,11 +813,11 @@ ringmul_mlkem_inverse_vector_roots:
     .short -1100, -1100, -723, -723, 680, 680, 568, 568, -10828, -10828, -7117, -7117, 6693, 6693, 5591, 5591
     .short 1041, 1041, -1637, -1637, -583, -583, -17, -17, 10247, 10247, -16113, -16113, -5739, -5739, -167, -167
     .short 1573, 1573, 76, 76, -331, -331, -289, -289, 15483, 15483, 748, 748, -3258, -3258, -2845, -2845
-    .size ringmul_mlkem_inverse_vector_roots, . - ringmul_mlkem_inverse_vector_roots
-    .section .rodata.ringmul_mlkem_inverse_roots8,"a",%progbits
-    .type ringmul_mlkem_inverse_roots8, %object
+    .size ringmul_mlkem_inverse_roots2, . - ringmul_mlkem_inverse_roots2
+    .section .rodata.ringmul_mlkem_inverse_roots1,"a",%progbits
+    .type ringmul_mlkem_inverse_roots1, %object
     .p2align 4
-ringmul_mlkem_inverse_roots8:
+ringmul_mlkem_inverse_roots1:
     .word 1583, 15582, -821, -8081, 1355, 13338
     .word -569, -5601, 450, 4429, 936, 9213
     .word 69, 679, 447, 4400, -535, -5266
@@ -826,14 +826,14 @@ ringmul_mlkem_inverse_roots8:
     .word -193, -1900, -56, -551, 283, 2786
     .word 1410, 13879, -1476, -14529, -1339, -13180
     .word -1062, -10453, 882, 8682, -296, -2914
-    .size ringmul_mlkem_inverse_roots8, . - ringmul_mlkem_inverse_roots8
-    .section .rodata.ringmul_mlkem_inverse_roots4,"a",%progbits
-    .type ringmul_mlkem_inverse_roots4, %object
+    .size ringmul_mlkem_inverse_roots1, . - ringmul_mlkem_inverse_roots1
+    .section .rodata.ringmul_mlkem_inverse_roots0,"a",%progbits
+    .type ringmul_mlkem_inverse_roots0, %object
     .p2align 4
-ringmul_mlkem_inverse_roots4:
+ringmul_mlkem_inverse_roots0:
     .word -848, -8347, 1432, 14095, -630, -6201
     .word 687, 6762
-    .size ringmul_mlkem_inverse_roots4, . - ringmul_mlkem_inverse_roots4
+    .size ringmul_mlkem_inverse_roots0, . - ringmul_mlkem_inverse_roots0
 
 /* ringmul_mlkem_reduce(int16_t *a)
  * From any values to [0, 3329). */
@@ -881,7 +881,7 @@ ringmul_mlkem_reduce:
     .size ringmul_mlkem_reduce, . - ringmul_mlkem_reduce
 
 /* ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
- * For a in [0, 3329) and |b| <= 18080, sum changes by at most 5210; for |b| < 3329, by 3676. */
+ * For a in [0, 3329) and |b| <= 17822, sum changes by at most 5182; for |b| < 3329, by 3674. */
     .section .text.ringmul_mlkem_multiply_add64,"ax",%progbits
     .global ringmul_mlkem_multiply_add64
     .type ringmul_mlkem_multiply_add64, %function
@@ -993,7 +993,7 @@ ringmul_mlkem_multiply_add64_roots:
     .size ringmul_mlkem_multiply_add64_roots, . - ringmul_mlkem_multiply_add64_roots
 
 /* ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
- * For a in [0, 3329) and |b| <= 18080, sum changes by at most 5210; for |b| < 3329, by 3676. */
+ * For a in [0, 3329) and |b| <= 17822, sum changes by at most 5182; for |b| < 3329, by 3674. */
     .section .text.ringmul_mlkem_multiply_add256,"ax",%progbits
     .global ringmul_mlkem_multiply_add256
     .type ringmul_mlkem_multiply_add256, %function

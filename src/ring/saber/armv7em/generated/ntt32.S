@@ -4,7 +4,7 @@
     .thumb
 
 /* ringmul_ntt32_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as signed
- * 6 layers modulo 25570049; |out| <= 77287454. */
+ * 6 layers modulo 25570049; |out| <= 77281966. */
     .section .text.ringmul_ntt32_forward,"ax",%progbits
     .global ringmul_ntt32_forward
     .type ringmul_ntt32_forward, %function
@@ -28,7 +28,7 @@ ringmul_ntt32_forward:
     movt r7, #105
     add r8, r0, #256
     str.w r8, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrh.w r11, [r1, #384]
     ldrh.w r9, [r1, #128]
@@ -161,7 +161,7 @@ ringmul_ntt32_forward:
     ldr.w r7, [r1, #20]
     add r8, r0, #64
     str.w r8, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r10, [r0, #128]
     ldr.w r9, [r0, #64]
@@ -273,7 +273,7 @@ ringmul_ntt32_forward:
     movt r1, #:upper16:ringmul_ntt32_forward_roots1
     add r3, r0, #1024
     str.w r3, [sp, #12]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r7, [r1, #20]
     ldr.w r5, [r1, #12]
@@ -417,7 +417,7 @@ ringmul_ntt32_forward_roots1:
     .size ringmul_ntt32_forward_roots1, . - ringmul_ntt32_forward_roots1
 
 /* ringmul_ntt32_prepare(int32_t *out, const int16_t *a), |a| <= 5
- * 6 layers modulo 25570049; |out| <= 245437945. */
+ * 6 layers modulo 25570049; |out| <= 245437943. */
     .section .text.ringmul_ntt32_prepare,"ax",%progbits
     .global ringmul_ntt32_prepare
     .type ringmul_ntt32_prepare, %function
@@ -435,7 +435,7 @@ ringmul_ntt32_prepare:
     movt r4, #105
     add r5, r0, #256
     str.w r5, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrsh r9, [r1, #2]
     ldrsh r11, [r1, #386]
@@ -520,7 +520,7 @@ ringmul_ntt32_prepare:
     ldr.w r7, [r1, #20]
     add r8, r0, #64
     str.w r8, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r10, [r0, #128]
     ldr.w r9, [r0, #64]
@@ -632,7 +632,7 @@ ringmul_ntt32_prepare:
     movt r1, #:upper16:ringmul_ntt32_prepare_roots1
     add r3, r0, #1024
     str.w r3, [sp, #12]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r7, [r1, #20]
     ldr.w r5, [r1, #12]
@@ -776,7 +776,7 @@ ringmul_ntt32_prepare_roots1:
     .size ringmul_ntt32_prepare_roots1, . - ringmul_ntt32_prepare_roots1
 
 /* ringmul_ntt32_dot1(int32_t *a, const int32_t *s)
- * a = a s / 2^32 modulo 25570049; the product is at most 30451537. */
+ * a = a s / 2^32 modulo 25570049; the product is at most 30450283. */
     .section .text.ringmul_ntt32_dot1,"ax",%progbits
     .global ringmul_ntt32_dot1
     .type ringmul_ntt32_dot1, %function
@@ -1033,7 +1033,7 @@ ringmul_ntt32_dot1_roots:
     .size ringmul_ntt32_dot1_roots, . - ringmul_ntt32_dot1_roots
 
 /* ringmul_ntt32_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
- * sum += a s / 2^32 modulo 25570049; the product is at most 30451537. */
+ * sum += a s / 2^32 modulo 25570049; the product is at most 30450283. */
     .section .text.ringmul_ntt32_accumulate,"ax",%progbits
     .global ringmul_ntt32_accumulate
     .type ringmul_ntt32_accumulate, %function
@@ -1328,7 +1328,7 @@ ringmul_ntt32_accumulate_roots:
     .word -515015, 515015, -11328628, 11328628
     .size ringmul_ntt32_accumulate_roots, . - ringmul_ntt32_accumulate_roots
 
-/* ringmul_ntt32_inverse(uint16_t *r, int32_t *sum), |sum| <= 121806148
+/* ringmul_ntt32_inverse(uint16_t *r, int32_t *sum), |sum| <= 121801132
  * -800936 NTT^-1(sum) modulo 25570049; r = its low 13 bits, and sum is overwritten. */
     .section .text.ringmul_ntt32_inverse,"ax",%progbits
     .global ringmul_ntt32_inverse
@@ -1604,7 +1604,7 @@ ringmul_ntt32_inverse:
     ldr.w r7, [r0, #20]
     add r8, r1, #1024
     str.w r8, [sp, #36]
-    /* layers 4 to 5 */
+    /* layers 4 and 5 */
 1:
     ldr.w r8, [r1]
     ldr.w r9, [r1, #128]
@@ -1850,7 +1850,7 @@ ringmul_ntt32_inverse_roots1:
     .size ringmul_ntt32_inverse_roots1, . - ringmul_ntt32_inverse_roots1
 
 /* ringmul_ntt32_prepare_half0(int32_t out[128], const int16_t *s), |s| <= 5
- * Half 0 of 6 layers modulo 25570049, even coefficients first; |out| <= 245437945. out may be s. */
+ * Half 0 of 6 layers modulo 25570049, even coefficients first; |out| <= 245437943. out may be s. */
     .section .text.ringmul_ntt32_prepare_half0,"ax",%progbits
     .global ringmul_ntt32_prepare_half0
     .type ringmul_ntt32_prepare_half0, %function
@@ -1868,7 +1868,7 @@ ringmul_ntt32_prepare_half0:
     movt r4, #105
     add r5, r0, #128
     str.w r5, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrsh r5, [r1]
     ldrsh r6, [r1, #128]
@@ -1929,7 +1929,7 @@ ringmul_ntt32_prepare_half0:
     ldr.w r7, [r1, #20]
     add r8, r0, #32
     str.w r8, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r10, [r0, #64]
     ldr.w r9, [r0, #32]
@@ -2041,7 +2041,7 @@ ringmul_ntt32_prepare_half0:
     movt r1, #:upper16:ringmul_ntt32_prepare_half0_roots1
     add r3, r0, #256
     str.w r3, [sp, #12]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r7, [r1, #20]
     ldr.w r5, [r1, #12]
@@ -2175,7 +2175,7 @@ ringmul_ntt32_prepare_half0_roots1:
     .size ringmul_ntt32_prepare_half0_roots1, . - ringmul_ntt32_prepare_half0_roots1
 
 /* ringmul_ntt32_dot_half0(int32_t *a, const int32_t *s)
- * a = a s / 2^32 modulo 25570049; the product is at most 30451537. */
+ * a = a s / 2^32 modulo 25570049; the product is at most 30450283. */
     .section .text.ringmul_ntt32_dot_half0,"ax",%progbits
     .global ringmul_ntt32_dot_half0
     .type ringmul_ntt32_dot_half0, %function
@@ -2427,7 +2427,7 @@ ringmul_ntt32_dot_half0_roots:
     .size ringmul_ntt32_dot_half0_roots, . - ringmul_ntt32_dot_half0_roots
 
 /* ringmul_ntt32_prepare_half1(int32_t out[128], const int16_t *s), |s| <= 5
- * Half 1 of 6 layers modulo 25570049, even coefficients first; |out| <= 245437945. out may be s. */
+ * Half 1 of 6 layers modulo 25570049, even coefficients first; |out| <= 245437943. out may be s. */
     .section .text.ringmul_ntt32_prepare_half1,"ax",%progbits
     .global ringmul_ntt32_prepare_half1
     .type ringmul_ntt32_prepare_half1, %function
@@ -2445,7 +2445,7 @@ ringmul_ntt32_prepare_half1:
     movt r4, #105
     add r5, r0, #128
     str.w r5, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrsh r5, [r1]
     ldrsh r6, [r1, #128]
@@ -2506,7 +2506,7 @@ ringmul_ntt32_prepare_half1:
     ldr.w r7, [r1, #20]
     add r8, r0, #32
     str.w r8, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r10, [r0, #64]
     ldr.w r9, [r0, #32]
@@ -2618,7 +2618,7 @@ ringmul_ntt32_prepare_half1:
     movt r1, #:upper16:ringmul_ntt32_prepare_half1_roots1
     add r3, r0, #256
     str.w r3, [sp, #12]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r7, [r1, #20]
     ldr.w r5, [r1, #12]
@@ -2752,7 +2752,7 @@ ringmul_ntt32_prepare_half1_roots1:
     .size ringmul_ntt32_prepare_half1_roots1, . - ringmul_ntt32_prepare_half1_roots1
 
 /* ringmul_ntt32_dot_half1(int32_t *a, const int32_t *s)
- * a = a s / 2^32 modulo 25570049; the product is at most 30451537. */
+ * a = a s / 2^32 modulo 25570049; the product is at most 30450283. */
     .section .text.ringmul_ntt32_dot_half1,"ax",%progbits
     .global ringmul_ntt32_dot_half1
     .type ringmul_ntt32_dot_half1, %function

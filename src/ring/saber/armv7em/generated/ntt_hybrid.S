@@ -4,7 +4,7 @@
     .thumb
 
 /* ringmul_ntt_hybrid_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as signed
- * 6 layers modulo 25570049; |out| <= 77287454. */
+ * 6 layers modulo 25570049; |out| <= 77281966. */
     .section .text.ringmul_ntt_hybrid_forward,"ax",%progbits
     .global ringmul_ntt_hybrid_forward
     .type ringmul_ntt_hybrid_forward, %function
@@ -28,7 +28,7 @@ ringmul_ntt_hybrid_forward:
     movt r7, #105
     add r8, r0, #256
     str.w r8, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrh.w r11, [r1, #384]
     ldrh.w r9, [r1, #128]
@@ -161,7 +161,7 @@ ringmul_ntt_hybrid_forward:
     ldr.w r7, [r1, #20]
     add r8, r0, #64
     str.w r8, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r10, [r0, #128]
     ldr.w r9, [r0, #64]
@@ -273,7 +273,7 @@ ringmul_ntt_hybrid_forward:
     movt r1, #:upper16:ringmul_ntt_hybrid_forward_roots1
     add r3, r0, #1024
     str.w r3, [sp, #12]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r3, [r1]
     ldr.w r12, [r1, #4]
@@ -519,7 +519,7 @@ ringmul_ntt_hybrid_mod0_prepare:
     movt r5, #787
     add r6, r0, #128
     str.w r6, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldr.w r7, [r1, #128]
     ldr.w lr, [r1, #388]
@@ -609,7 +609,7 @@ ringmul_ntt_hybrid_mod0_prepare:
     ldr.w r5, [r1, #8]
     add r6, r0, #32
     str.w r6, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r11, [r0, #100]
     ldr.w r6, [r0]
@@ -697,7 +697,7 @@ ringmul_ntt_hybrid_mod0_prepare:
     movt r1, #:upper16:ringmul_ntt_hybrid_mod0_prepare_roots1
     add r12, r0, #512
     str.w r12, [sp, #12]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r5, [r1, #8]
     ldr.w r6, [r0]
@@ -1089,7 +1089,7 @@ ringmul_ntt_hybrid_mod1_prepare:
     movt r5, #0x286d
     add r6, r0, #128
     str.w r6, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldr.w r7, [r1, #128]
     ldr.w lr, [r1, #388]
@@ -1179,7 +1179,7 @@ ringmul_ntt_hybrid_mod1_prepare:
     ldr.w r5, [r1, #8]
     add r6, r0, #32
     str.w r6, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r11, [r0, #100]
     ldr.w r6, [r0]
@@ -1267,7 +1267,7 @@ ringmul_ntt_hybrid_mod1_prepare:
     movt r1, #:upper16:ringmul_ntt_hybrid_mod1_prepare_roots1
     add r12, r0, #512
     str.w r12, [sp, #12]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r5, [r1, #8]
     ldr.w r6, [r0]
@@ -1971,7 +1971,7 @@ ringmul_ntt_hybrid_inverse:
     ldr.w r7, [r0, #20]
     add r8, r1, #1024
     str.w r8, [sp, #36]
-    /* layers 4 to 5 */
+    /* layers 4 and 5 */
 1:
     ldr.w r8, [r1]
     ldr.w r9, [r1, #128]

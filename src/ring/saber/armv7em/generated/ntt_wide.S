@@ -5,7 +5,7 @@
 
 /* ringmul_ntt_wide_mod0_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as
  * signed
- * 6 layers modulo 44683393; |out| <= 135809809. */
+ * 6 layers modulo 44683393; |out| <= 135798313. */
     .section .text.ringmul_ntt_wide_mod0_forward,"ax",%progbits
     .global ringmul_ntt_wide_mod0_forward
     .type ringmul_ntt_wide_mod0_forward, %function
@@ -29,7 +29,7 @@ ringmul_ntt_wide_mod0_forward:
     movt r7, #0xff17
     add r8, r0, #256
     str.w r8, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrh.w r11, [r1, #384]
     ldrh.w r9, [r1, #128]
@@ -162,7 +162,7 @@ ringmul_ntt_wide_mod0_forward:
     ldr.w r7, [r1, #20]
     add r8, r0, #64
     str.w r8, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r10, [r0, #128]
     ldr.w r9, [r0, #64]
@@ -274,7 +274,7 @@ ringmul_ntt_wide_mod0_forward:
     movt r1, #:upper16:ringmul_ntt_wide_mod0_forward_roots1
     add r3, r0, #1024
     str.w r3, [sp, #12]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r3, [r1]
     ldr.w r12, [r1, #4]
@@ -418,7 +418,7 @@ ringmul_ntt_wide_mod0_forward_roots1:
     .size ringmul_ntt_wide_mod0_forward_roots1, . - ringmul_ntt_wide_mod0_forward_roots1
 
 /* ringmul_ntt_wide_mod0_dot1(int32_t *a, const int32_t *s)
- * a = a s / 2^32 modulo 44683393; the product is at most 39519293. */
+ * a = a s / 2^32 modulo 44683393; the product is at most 39516385. */
     .section .text.ringmul_ntt_wide_mod0_dot1,"ax",%progbits
     .global ringmul_ntt_wide_mod0_dot1
     .type ringmul_ntt_wide_mod0_dot1, %function
@@ -675,7 +675,7 @@ ringmul_ntt_wide_mod0_dot1_roots:
     .size ringmul_ntt_wide_mod0_dot1_roots, . - ringmul_ntt_wide_mod0_dot1_roots
 
 /* ringmul_ntt_wide_mod0_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
- * sum += a s / 2^32 modulo 44683393; the product is at most 39519293. */
+ * sum += a s / 2^32 modulo 44683393; the product is at most 39516385. */
     .section .text.ringmul_ntt_wide_mod0_accumulate,"ax",%progbits
     .global ringmul_ntt_wide_mod0_accumulate
     .type ringmul_ntt_wide_mod0_accumulate, %function
@@ -970,7 +970,7 @@ ringmul_ntt_wide_mod0_accumulate_roots:
     .word 13073414, -13073414, 3110586, -3110586
     .size ringmul_ntt_wide_mod0_accumulate_roots, . - ringmul_ntt_wide_mod0_accumulate_roots
 
-/* ringmul_ntt_wide_mod0_inverse(int32_t *sum), |sum| <= 158077172
+/* ringmul_ntt_wide_mod0_inverse(int32_t *sum), |sum| <= 158065540
  * 5361568 NTT^-1(sum) modulo 44683393; centred, in place. */
     .section .text.ringmul_ntt_wide_mod0_inverse,"ax",%progbits
     .global ringmul_ntt_wide_mod0_inverse
@@ -1245,7 +1245,7 @@ ringmul_ntt_wide_mod0_inverse:
     ldr.w r7, [r2, #20]
     add r8, r0, #1024
     str.w r8, [sp, #32]
-    /* layers 4 to 5 */
+    /* layers 4 and 5 */
 1:
     ldr.w r8, [r0]
     ldr.w r9, [r0, #128]
@@ -1501,7 +1501,7 @@ ringmul_ntt_wide_mod1_forward:
     add r6, r0, #128
     str.w r6, [sp]
     mov.w r6, #0x10001000
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldr.w r9, [r1, #256]
     ldr.w r7, [r1]
@@ -1615,7 +1615,7 @@ ringmul_ntt_wide_mod1_forward:
     ldr.w r5, [r1, #8]
     add r6, r0, #32
     str.w r6, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r11, [r0, #100]
     ldr.w r6, [r0]
@@ -1703,7 +1703,7 @@ ringmul_ntt_wide_mod1_forward:
     movt r1, #:upper16:ringmul_ntt_wide_mod1_forward_roots1
     add r12, r0, #512
     str.w r12, [sp, #12]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r5, [r1, #8]
     ldr.w r6, [r0]
@@ -2251,7 +2251,7 @@ ringmul_ntt_wide_mod1_inverse:
     ldr.w r5, [r3, #8]
     add r6, r0, #512
     str.w r6, [sp, #20]
-    /* layers 4 to 5 */
+    /* layers 4 and 5 */
 1:
     ldr.w r8, [r0, #128]
     ldr.w r9, [r0, #192]

@@ -22,7 +22,7 @@ ringmul_ntt16x2_mod0_forward:
     movt r5, #0x286d
     add r6, r0, #128
     str.w r6, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrh.w r6, [r1]
     ldrh.w r8, [r1, #256]
@@ -104,7 +104,7 @@ ringmul_ntt16x2_mod0_forward:
     ldr.w r5, [r1, #8]
     ldr.w r4, [r1, #4]
     str.w r6, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldrsh r7, [r0, #32]
     ldrsh r9, [r0, #96]
@@ -182,7 +182,7 @@ ringmul_ntt16x2_mod0_forward:
     ldr.w r5, [r1, #8]
     ldr.w r4, [r1, #4]
     str.w r6, [sp, #16]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldrsh r7, [r0, #8]
     ldrsh r9, [r0, #24]
@@ -292,7 +292,7 @@ ringmul_ntt16x2_mod0_prepare:
     movt r5, #0x286d
     add r6, r0, #128
     str.w r6, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrsh r6, [r1]
     ldrsh r7, [r1, #128]
@@ -366,7 +366,7 @@ ringmul_ntt16x2_mod0_prepare:
     ldr.w r5, [r1, #8]
     ldr.w r4, [r1, #4]
     str.w r6, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldrsh r7, [r0, #32]
     ldrsh r9, [r0, #96]
@@ -446,7 +446,7 @@ ringmul_ntt16x2_mod0_prepare:
     str.w r6, [sp, #16]
     movw r6, #0x8840
     movt r6, #8
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldrsh r9, [r0, #16]
     ldrsh r10, [r0, #24]
@@ -1206,7 +1206,7 @@ ringmul_ntt16x2_mod0_inverse:
     ldr.w r5, [r3, #8]
     ldr.w r4, [r3, #4]
     str.w r6, [sp, #20]
-    /* layers 4 to 5 */
+    /* layers 4 and 5 */
 1:
     ldrsh r7, [r0, #64]
     ldrsh r9, [r0, #192]
@@ -1465,7 +1465,7 @@ ringmul_ntt16x2_mod1_forward:
     movt r5, #787
     add r6, r0, #128
     str.w r6, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrh.w r6, [r1]
     ldrh.w r8, [r1, #256]
@@ -1547,7 +1547,7 @@ ringmul_ntt16x2_mod1_forward:
     ldr.w r5, [r1, #8]
     ldr.w r4, [r1, #4]
     str.w r6, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldrsh r7, [r0, #32]
     ldrsh r9, [r0, #96]
@@ -1625,7 +1625,7 @@ ringmul_ntt16x2_mod1_forward:
     ldr.w r5, [r1, #8]
     ldr.w r4, [r1, #4]
     str.w r6, [sp, #16]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldrsh r7, [r0, #8]
     ldrsh r9, [r0, #24]
@@ -1735,7 +1735,7 @@ ringmul_ntt16x2_mod1_prepare:
     movt r5, #787
     add r6, r0, #128
     str.w r6, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrsh r6, [r1]
     ldrsh r7, [r1, #128]
@@ -1809,7 +1809,7 @@ ringmul_ntt16x2_mod1_prepare:
     ldr.w r5, [r1, #8]
     ldr.w r4, [r1, #4]
     str.w r6, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldrsh r7, [r0, #32]
     ldrsh r9, [r0, #96]
@@ -1887,7 +1887,7 @@ ringmul_ntt16x2_mod1_prepare:
     ldr.w r5, [r1, #8]
     ldr.w r4, [r1, #4]
     str.w r6, [sp, #16]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldrsh r7, [r0, #8]
     ldrsh r9, [r0, #24]
@@ -2551,7 +2551,7 @@ ringmul_ntt16x2_mod1_inverse:
     ldr.w r5, [r3, #8]
     ldr.w r4, [r3, #4]
     str.w r6, [sp, #20]
-    /* layers 4 to 5 */
+    /* layers 4 and 5 */
 1:
     ldrsh r7, [r0, #64]
     ldrsh r9, [r0, #192]

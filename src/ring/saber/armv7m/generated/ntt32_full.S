@@ -5,7 +5,7 @@
 
 /* ringmul_ntt32_full_forward_public(int32_t *out, const uint16_t *a), the low 13 bits of a, as
  * signed
- * 8 layers modulo 33556993; |out| <= 272159571. */
+ * 8 layers modulo 33556993; |out| <= 272137611. */
     .section .text.ringmul_ntt32_full_forward_public,"ax",%progbits
     .global ringmul_ntt32_full_forward_public
     .type ringmul_ntt32_full_forward_public, %function
@@ -35,7 +35,7 @@ ringmul_ntt32_full_forward_public:
     str.w r3, [sp, #20]
     add r3, r0, #256
     str.w r3, [sp, #24]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldr.w r8, [sp, #12]
     ldr.w r6, [sp, #4]
@@ -118,7 +118,7 @@ ringmul_ntt32_full_forward_public:
 3:
     add r3, r0, #64
     str.w r3, [sp, #32]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r12, [r0, #64]
     ldr.w r6, [r1]
@@ -197,7 +197,7 @@ ringmul_ntt32_full_forward_public:
 3:
     add r3, r0, #16
     str.w r3, [sp, #40]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r12, [r0, #16]
     ldr.w r6, [r1]
@@ -273,7 +273,7 @@ ringmul_ntt32_full_forward_public:
     movt r1, #:upper16:ringmul_ntt32_full_forward_public_roots2
     add r3, r0, #1024
     str.w r3, [sp, #44]
-    /* layers 7 to 8 */
+    /* layers 7 and 8 */
 1:
     ldr.w r5, [r0, #12]
     ldr.w r3, [r0]
@@ -414,7 +414,7 @@ ringmul_ntt32_full_forward_public_roots2:
     .size ringmul_ntt32_full_forward_public_roots2, . - ringmul_ntt32_full_forward_public_roots2
 
 /* ringmul_ntt32_full_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as signed
- * 8 layers modulo 33556993; |out| <= 680392576. */
+ * 8 layers modulo 33556993; |out| <= 680337712. */
     .section .text.ringmul_ntt32_full_forward,"ax",%progbits
     .global ringmul_ntt32_full_forward
     .type ringmul_ntt32_full_forward, %function
@@ -449,7 +449,7 @@ ringmul_ntt32_full_forward:
     str.w r3, [sp, #32]
     add r3, r0, #256
     str.w r3, [sp, #36]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldr.w r8, [sp, #8]
     ldrh.w r5, [r1, #384]
@@ -594,7 +594,7 @@ ringmul_ntt32_full_forward:
 3:
     add r3, r0, #64
     str.w r3, [sp, #44]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     add r0, r0, #8
     ldr.w r7, [r1, #8]
@@ -735,7 +735,7 @@ ringmul_ntt32_full_forward:
 3:
     add r3, r0, #16
     str.w r3, [sp, #52]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     add r0, r0, #8
     ldr.w r7, [r1, #8]
@@ -873,7 +873,7 @@ ringmul_ntt32_full_forward:
     movt r1, #:upper16:ringmul_ntt32_full_forward_roots2
     add r3, r0, #1024
     str.w r3, [sp, #56]
-    /* layers 7 to 8 */
+    /* layers 7 and 8 */
 1:
     ldr.w r11, [r1, #28]
     ldr.w r12, [r0, #4]
@@ -1087,7 +1087,7 @@ ringmul_ntt32_full_forward_roots2:
     .size ringmul_ntt32_full_forward_roots2, . - ringmul_ntt32_full_forward_roots2
 
 /* ringmul_ntt32_full_prepare(int32_t *out, const int16_t *a), |a| <= 5
- * 8 layers modulo 33556993; |out| <= 765931026. */
+ * 8 layers modulo 33556993; |out| <= 765931023. */
     .section .text.ringmul_ntt32_full_prepare,"ax",%progbits
     .global ringmul_ntt32_full_prepare
     .type ringmul_ntt32_full_prepare, %function
@@ -1105,7 +1105,7 @@ ringmul_ntt32_full_prepare:
     movt r4, #49
     add r5, r0, #256
     str.w r5, [sp]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldrsh r6, [r1, #128]
     ldrsh r8, [r1, #384]
@@ -1152,7 +1152,7 @@ ringmul_ntt32_full_prepare:
 3:
     add r3, r0, #64
     str.w r3, [sp, #8]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     add r0, r0, #8
     ldr.w r7, [r1, #8]
@@ -1293,7 +1293,7 @@ ringmul_ntt32_full_prepare:
 3:
     add r3, r0, #16
     str.w r3, [sp, #16]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     add r0, r0, #8
     ldr.w r7, [r1, #8]
@@ -1431,7 +1431,7 @@ ringmul_ntt32_full_prepare:
     movt r1, #:upper16:ringmul_ntt32_full_prepare_roots2
     add r3, r0, #1024
     str.w r3, [sp, #20]
-    /* layers 7 to 8 */
+    /* layers 7 and 8 */
 1:
     ldr.w r11, [r1, #28]
     ldr.w r12, [r0, #4]
@@ -1645,7 +1645,7 @@ ringmul_ntt32_full_prepare_roots2:
     .size ringmul_ntt32_full_prepare_roots2, . - ringmul_ntt32_full_prepare_roots2
 
 /* ringmul_ntt32_full_dot1(int32_t *a, const int32_t *s)
- * a = a s / 2^32 modulo 33556993; the product is at most 138114412. */
+ * a = a s / 2^32 modulo 33556993; the product is at most 138104627. */
     .section .text.ringmul_ntt32_full_dot1,"ax",%progbits
     .global ringmul_ntt32_full_dot1
     .type ringmul_ntt32_full_dot1, %function
@@ -1775,7 +1775,7 @@ ringmul_ntt32_full_dot1:
     .size ringmul_ntt32_full_dot1, . - ringmul_ntt32_full_dot1
 
 /* ringmul_ntt32_full_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
- * sum += a s / 2^32 modulo 33556993; the product is at most 138114412. */
+ * sum += a s / 2^32 modulo 33556993; the product is at most 138104627. */
     .section .text.ringmul_ntt32_full_accumulate,"ax",%progbits
     .global ringmul_ntt32_full_accumulate
     .type ringmul_ntt32_full_accumulate, %function
@@ -1919,7 +1919,7 @@ ringmul_ntt32_full_accumulate:
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size ringmul_ntt32_full_accumulate, . - ringmul_ntt32_full_accumulate
 
-/* ringmul_ntt32_full_inverse(uint16_t *r, int32_t *sum), |sum| <= 552457648
+/* ringmul_ntt32_full_inverse(uint16_t *r, int32_t *sum), |sum| <= 552418508
  * -327808 NTT^-1(sum) modulo 33556993; r = its low 13 bits, and sum is overwritten. */
     .section .text.ringmul_ntt32_full_inverse,"ax",%progbits
     .global ringmul_ntt32_full_inverse
@@ -1938,7 +1938,7 @@ ringmul_ntt32_full_inverse:
     mov.w r12, #0x2600
     add r4, r1, #1024
     str.w r4, [sp, #4]
-    /* layers 1 to 2 */
+    /* layers 1 and 2 */
 1:
     ldr.w r5, [r1, #4]
     ldr.w r6, [r1, #8]
@@ -1989,7 +1989,7 @@ ringmul_ntt32_full_inverse:
 3:
     add r3, r1, #1024
     str.w r3, [sp, #12]
-    /* layers 3 to 4 */
+    /* layers 3 and 4 */
 1:
     ldr.w r4, [r1, #32]
     ldr.w r9, [r0, #8]
@@ -2069,7 +2069,7 @@ ringmul_ntt32_full_inverse:
 3:
     add r3, r1, #1024
     str.w r3, [sp, #20]
-    /* layers 5 to 6 */
+    /* layers 5 and 6 */
 1:
     ldr.w r8, [r0, #4]
     ldr.w r4, [r1, #128]
@@ -2147,7 +2147,7 @@ ringmul_ntt32_full_inverse:
     movt r3, #:upper16:ringmul_ntt32_full_inverse_roots2
     add r12, r1, #256
     str.w r12, [sp, #24]
-    /* layers 7 to 8, and the twist */
+    /* layers 7 and 8, and the twist */
 1:
     ldr.w r5, [r3, #8]
     ldr.w r7, [r3, #4]

@@ -4,7 +4,7 @@
     .thumb
 
 /* ringmul_ntt32_forward(int32_t *out, const uint16_t *a), a <= 8191
- * 6 layers modulo 73547777; |out| <= 266754435. */
+ * 6 layers modulo 73547777; |out| <= 265308496. */
     .section .text.ringmul_ntt32_forward,"ax",%progbits
     .global ringmul_ntt32_forward
     .type ringmul_ntt32_forward, %function
@@ -310,7 +310,7 @@ ringmul_ntt32_forward_roots2:
     .size ringmul_ntt32_forward_roots2, . - ringmul_ntt32_forward_roots2
 
 /* ringmul_ntt32_prepare(int32_t *out, const int16_t *s), |s| <= 5
- * 6 layers modulo 73547777, each residue expanded; |out| <= 190322115. */
+ * 6 layers modulo 73547777, each residue expanded; |out| <= 190036111. */
     .section .text.ringmul_ntt32_prepare,"ax",%progbits
     .global ringmul_ntt32_prepare
     .type ringmul_ntt32_prepare, %function
@@ -667,7 +667,7 @@ ringmul_ntt32_prepare_roots2:
     .size ringmul_ntt32_prepare_roots2, . - ringmul_ntt32_prepare_roots2
 
 /* ringmul_ntt32_dot1(int32_t *a, const int32_t *s)
- * a[0] = sum of a[i] s[i] / 2^32, for i < 1; what it adds up is at most 84056455. */
+ * a[0] = sum of a[i] s[i] / 2^32, for i < 1; what it adds up is at most 83729492. */
     .section .text.ringmul_ntt32_dot1,"ax",%progbits
     .global ringmul_ntt32_dot1
     .type ringmul_ntt32_dot1, %function
@@ -724,7 +724,7 @@ ringmul_ntt32_dot1:
     .size ringmul_ntt32_dot1, . - ringmul_ntt32_dot1
 
 /* ringmul_ntt32_dot2(int32_t *a, const int32_t *s)
- * a[0] = sum of a[i] s[i] / 2^32, for i < 2; what it adds up is at most 131339021. */
+ * a[0] = sum of a[i] s[i] / 2^32, for i < 2; what it adds up is at most 130685095. */
     .section .text.ringmul_ntt32_dot2,"ax",%progbits
     .global ringmul_ntt32_dot2
     .type ringmul_ntt32_dot2, %function
@@ -801,7 +801,7 @@ ringmul_ntt32_dot2:
     .size ringmul_ntt32_dot2, . - ringmul_ntt32_dot2
 
 /* ringmul_ntt32_dot3(int32_t *a, const int32_t *s)
- * a[0] = sum of a[i] s[i] / 2^32, for i < 3; what it adds up is at most 178621586. */
+ * a[0] = sum of a[i] s[i] / 2^32, for i < 3; what it adds up is at most 177640698. */
     .section .text.ringmul_ntt32_dot3,"ax",%progbits
     .global ringmul_ntt32_dot3
     .type ringmul_ntt32_dot3, %function
@@ -898,7 +898,7 @@ ringmul_ntt32_dot3:
     .size ringmul_ntt32_dot3, . - ringmul_ntt32_dot3
 
 /* ringmul_ntt32_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
- * sum += a s / 2^32; what it adds up is at most 84056455. */
+ * sum += a s / 2^32; what it adds up is at most 83729492. */
     .section .text.ringmul_ntt32_accumulate,"ax",%progbits
     .global ringmul_ntt32_accumulate
     .type ringmul_ntt32_accumulate, %function
@@ -958,7 +958,7 @@ ringmul_ntt32_accumulate:
     pop {r4, r5, r6, r7, r8, pc}
     .size ringmul_ntt32_accumulate, . - ringmul_ntt32_accumulate
 
-/* ringmul_ntt32_inverse(uint16_t *r, int32_t *sum), |sum| <= 336225820
+/* ringmul_ntt32_inverse(uint16_t *r, int32_t *sum), |sum| <= 334917968
  * r = 2^32 NTT^-1(sum) modulo 2^13, if that is at most 25162752 as an integer. It overwrites
  * sum. */
     .section .text.ringmul_ntt32_inverse,"ax",%progbits
@@ -975,34 +975,34 @@ ringmul_ntt32_inverse:
     mov r12, #29
     /* layers 5 and 6 */
     vldrw.u32 q3, [r1, #48]
-    ldrd r6, r7, [r2, #8]
+    ldrd r4, r5, [r2, #8]
     vldrw.u32 q0, [r1]
-    ldrd r8, r9, [r2, #16]
+    ldrd r6, r7, [r2, #16]
     vldrw.u32 q2, [r1, #32]
     vldrw.u32 q1, [r1, #16]
     vsub.i32 q5, q2, q3
     mov lr, #15
     .p2align 2
 1:
-    vqrdmulh.s32 q6, q5, r9
+    vqrdmulh.s32 q6, q5, r7
     vsub.i32 q4, q0, q1
-    vmul.i32 q7, q5, r8
+    vmul.i32 q7, q5, r6
     vadd.i32 q2, q2, q3
     vmla.s32 q7, q6, r3
     vldrw.u32 q3, [r1, #112]
-    vqrdmulh.s32 q5, q4, r7
+    vqrdmulh.s32 q5, q4, r5
     vadd.i32 q1, q0, q1
-    ldrd r4, r5, [r2], #24
+    ldrd r8, r9, [r2], #24
     vadd.i32 q6, q1, q2
-    vmul.i32 q4, q4, r6
-    ldrd r6, r7, [r2, #8]
+    vmul.i32 q4, q4, r4
+    ldrd r4, r5, [r2, #8]
     vmla.s32 q4, q5, r3
     vldrw.u32 q0, [r1, #64]
     vsub.i32 q1, q1, q2
-    vqrdmulh.s32 q2, q1, r5
+    vqrdmulh.s32 q2, q1, r9
     vadd.i32 q5, q4, q7
-    vmul.i32 q1, q1, r4
-    ldrd r8, r9, [r2, #16]
+    vmul.i32 q1, q1, r8
+    ldrd r6, r7, [r2, #16]
     vmla.s32 q1, q2, r3
     vstrw.32 q1, [r1, #32]
     vqrdmulh.s32 q1, q6, r12
@@ -1010,37 +1010,37 @@ ringmul_ntt32_inverse:
     vldrw.u32 q2, [r1, #96]
     vmla.s32 q6, q1, r3
     vldrw.u32 q1, [r1, #80]
-    vqrdmulh.s32 q7, q4, r5
+    vqrdmulh.s32 q7, q4, r9
     vstrw.32 q5, [r1, #16]
     vsub.i32 q5, q2, q3
-    vmul.i32 q4, q4, r4
+    vmul.i32 q4, q4, r8
     vstrw.32 q6, [r1], #64
     vmla.s32 q4, q7, r3
     vstrw.32 q4, [r1, #-16]
     le lr, 1b
-    vqrdmulh.s32 q6, q5, r9
+    vqrdmulh.s32 q6, q5, r7
     vsub.i32 q4, q0, q1
-    vmul.i32 q7, q5, r8
+    vmul.i32 q7, q5, r6
     vadd.i32 q2, q2, q3
     vmla.s32 q7, q6, r3
-    vqrdmulh.s32 q5, q4, r7
+    vqrdmulh.s32 q5, q4, r5
     vadd.i32 q1, q0, q1
-    ldrd r4, r5, [r2], #24
+    ldrd r8, r9, [r2], #24
     vadd.i32 q6, q1, q2
-    vmul.i32 q4, q4, r6
+    vmul.i32 q4, q4, r4
     vmla.s32 q4, q5, r3
     vsub.i32 q1, q1, q2
-    vqrdmulh.s32 q2, q1, r5
+    vqrdmulh.s32 q2, q1, r9
     vadd.i32 q5, q4, q7
-    vmul.i32 q1, q1, r4
+    vmul.i32 q1, q1, r8
     vmla.s32 q1, q2, r3
     vstrw.32 q1, [r1, #32]
     vqrdmulh.s32 q1, q6, r12
     vsub.i32 q4, q4, q7
     vmla.s32 q6, q1, r3
-    vqrdmulh.s32 q7, q4, r5
+    vqrdmulh.s32 q7, q4, r9
     vstrw.32 q5, [r1, #16]
-    vmul.i32 q4, q4, r4
+    vmul.i32 q4, q4, r8
     vstrw.32 q6, [r1], #64
     vmla.s32 q4, q7, r3
     vstrw.32 q4, [r1, #-16]
@@ -1055,52 +1055,52 @@ ringmul_ntt32_inverse:
     .p2align 2
 1:
     vldrw.u32 q0, [r1, #176]
-    ldrd r6, r7, [r2, #8]
-    ldrd r8, r9, [r2, #16]
+    ldrd r4, r5, [r2, #8]
+    ldrd r6, r7, [r2, #16]
     vldrw.u32 q2, [r1, #240]
     vadd.i32 q4, q0, q2
     vldrw.u32 q1, [r1, #112]
     vsub.i32 q2, q0, q2
-    vmul.i32 q5, q2, r8
+    vmul.i32 q5, q2, r6
     vldrw.u32 q0, [r1, #48]
-    vqrdmulh.s32 q6, q2, r9
+    vqrdmulh.s32 q6, q2, r7
     vsub.i32 q2, q0, q1
-    vmul.i32 q3, q2, r6
+    vmul.i32 q3, q2, r4
     vadd.i32 q0, q0, q1
     vmla.s32 q5, q6, r3
     vldrw.u32 q1, [r1, #160]
-    vqrdmulh.s32 q2, q2, r7
+    vqrdmulh.s32 q2, q2, r5
     vadd.i32 q6, q0, q4
     vqrdmulh.s32 q7, q6, r12
-    ldrd r4, r5, [r2], #24
+    ldrd r8, r9, [r2], #24
     vmla.s32 q3, q2, r3
     vsub.i32 q0, q0, q4
-    vqrdmulh.s32 q2, q0, r5
+    vqrdmulh.s32 q2, q0, r9
     vldrw.u32 q4, [r1, #96]
     vmla.s32 q6, q7, r3
     vstrw.32 q6, [r1, #48]
-    vmul.i32 q0, q0, r4
+    vmul.i32 q0, q0, r8
     vadd.i32 q6, q3, q5
     vldrw.u32 q7, [r1, #32]
     vsub.i32 q3, q3, q5
-    vmul.i32 q5, q3, r4
+    vmul.i32 q5, q3, r8
     vstrw.32 q6, [r1, #112]
-    vqrdmulh.s32 q3, q3, r5
+    vqrdmulh.s32 q3, q3, r9
     vsub.i32 q6, q7, q4
     vmla.s32 q0, q2, r3
     vldrw.u32 q2, [r1, #224]
     vadd.i32 q4, q7, q4
     vmla.s32 q5, q3, r3
     vldrw.u32 q7, [r1, #16]
-    vqrdmulh.s32 q3, q6, r7
+    vqrdmulh.s32 q3, q6, r5
     vstrw.32 q5, [r1, #240]
-    vmul.i32 q5, q6, r6
+    vmul.i32 q5, q6, r4
     vsub.i32 q6, q1, q2
     vmla.s32 q5, q3, r3
     vstrw.32 q0, [r1, #176]
-    vmul.i32 q0, q6, r8
+    vmul.i32 q0, q6, r6
     vadd.i32 q1, q1, q2
-    vqrdmulh.s32 q2, q6, r9
+    vqrdmulh.s32 q2, q6, r7
     vadd.i32 q3, q4, q1
     vmla.s32 q0, q2, r3
     vsub.i32 q1, q4, q1
@@ -1108,68 +1108,68 @@ ringmul_ntt32_inverse:
     vldrw.u32 q6, [r1, #208]
     vmla.s32 q3, q2, r3
     vadd.i32 q4, q5, q0
-    vmul.i32 q2, q1, r4
+    vmul.i32 q2, q1, r8
     vstrw.32 q4, [r1, #96]
     vsub.i32 q0, q5, q0
-    vqrdmulh.s32 q4, q0, r5
+    vqrdmulh.s32 q4, q0, r9
     vldrw.u32 q5, [r1, #80]
-    vqrdmulh.s32 q1, q1, r5
+    vqrdmulh.s32 q1, q1, r9
     vstrw.32 q3, [r1, #32]
     vmla.s32 q2, q1, r3
     vsub.i32 q1, q7, q5
-    vmul.i32 q0, q0, r4
+    vmul.i32 q0, q0, r8
     vldrw.u32 q3, [r1, #144]
     vmla.s32 q0, q4, r3
     vstrw.32 q0, [r1, #224]
-    vqrdmulh.s32 q0, q1, r7
+    vqrdmulh.s32 q0, q1, r5
     vsub.i32 q4, q3, q6
-    vmul.i32 q1, q1, r6
+    vmul.i32 q1, q1, r4
     vadd.i32 q3, q3, q6
-    vqrdmulh.s32 q6, q4, r9
+    vqrdmulh.s32 q6, q4, r7
     vadd.i32 q5, q7, q5
-    vmul.i32 q4, q4, r8
+    vmul.i32 q4, q4, r6
     vldrw.u32 q7, [r1]
     vmla.s32 q4, q6, r3
     vstrw.32 q2, [r1, #160]
     vmla.s32 q1, q0, r3
     vsub.i32 q0, q5, q3
-    vqrdmulh.s32 q2, q0, r5
+    vqrdmulh.s32 q2, q0, r9
     vadd.i32 q6, q1, q4
-    vmul.i32 q0, q0, r4
+    vmul.i32 q0, q0, r8
     vstrw.32 q6, [r1, #80]
     vmla.s32 q0, q2, r3
     vsub.i32 q1, q1, q4
-    vqrdmulh.s32 q2, q1, r5
+    vqrdmulh.s32 q2, q1, r9
     vadd.i32 q3, q5, q3
     vqrdmulh.s32 q4, q3, r12
     vldrw.u32 q5, [r1, #128]
-    vmul.i32 q1, q1, r4
+    vmul.i32 q1, q1, r8
     vldrw.u32 q6, [r1, #192]
     vmla.s32 q1, q2, r3
     vsub.i32 q2, q5, q6
     vmla.s32 q3, q4, r3
     vstrw.32 q3, [r1, #16]
-    vqrdmulh.s32 q3, q2, r9
+    vqrdmulh.s32 q3, q2, r7
     vadd.i32 q4, q5, q6
-    vmul.i32 q5, q2, r8
+    vmul.i32 q5, q2, r6
     vldrw.u32 q2, [r1, #64]
     vmla.s32 q5, q3, r3
     vsub.i32 q3, q7, q2
-    vqrdmulh.s32 q6, q3, r7
+    vqrdmulh.s32 q6, q3, r5
     vadd.i32 q2, q7, q2
-    vmul.i32 q3, q3, r6
+    vmul.i32 q3, q3, r4
     vstrw.32 q1, [r1, #208]
     vmla.s32 q3, q6, r3
     vadd.i32 q1, q2, q4
     vqrdmulh.s32 q6, q1, r12
     vsub.i32 q2, q2, q4
-    vmul.i32 q4, q2, r4
+    vmul.i32 q4, q2, r8
     vstrw.32 q0, [r1, #144]
-    vqrdmulh.s32 q0, q2, r5
+    vqrdmulh.s32 q0, q2, r9
     vsub.i32 q2, q3, q5
-    vmul.i32 q7, q2, r4
+    vmul.i32 q7, q2, r8
     vadd.i32 q3, q3, q5
-    vqrdmulh.s32 q2, q2, r5
+    vqrdmulh.s32 q2, q2, r9
     vstrw.32 q3, [r1, #64]
     vmla.s32 q7, q2, r3
     vstrw.32 q7, [r1, #192]

@@ -4,7 +4,7 @@
     .thumb
 
 /* ringmul_ntt32_full_forward(int32_t *out, const uint16_t *a), a <= 8191
- * 8 layers modulo 73547777; |out| <= 350146058. */
+ * 8 layers modulo 73547777; |out| <= 348504233. */
     .section .text.ringmul_ntt32_full_forward,"ax",%progbits
     .global ringmul_ntt32_full_forward
     .type ringmul_ntt32_full_forward, %function
@@ -282,10 +282,10 @@ ringmul_ntt32_full_forward:
     movw r3, #0xbfff
     movt r3, #0xfb9d
     /* layers 7 and 8 */
-    vld40.32 {q0, q1, q2, q3}, [r2]
-    vld41.32 {q0, q1, q2, q3}, [r2]
-    vld42.32 {q0, q1, q2, q3}, [r2]
-    vld43.32 {q0, q1, q2, q3}, [r2]!
+    vld40.32 {q0, q1, q2, q3}, [r0]
+    vld41.32 {q0, q1, q2, q3}, [r0]
+    vld42.32 {q0, q1, q2, q3}, [r0]
+    vld43.32 {q0, q1, q2, q3}, [r0]!
     vldrw.u32 q4, [r1], #96
     vmul.i32 q5, q2, q4
     vmul.i32 q7, q3, q4
@@ -308,26 +308,26 @@ ringmul_ntt32_full_forward:
     vadd.i32 q2, q0, q5
     vldrw.u32 q1, [r1, #-32]
     vsub.i32 q6, q2, q3
-    vstrw.32 q6, [r0, #16]
+    vstrw.32 q6, [r2, #16]
     vadd.i32 q2, q2, q3
-    vstrw.32 q2, [r0], #64
+    vstrw.32 q2, [r2], #64
     vsub.i32 q5, q0, q5
     vmul.i32 q6, q7, q1
-    vld40.32 {q0, q1, q2, q3}, [r2]
+    vld40.32 {q0, q1, q2, q3}, [r0]
     vqrdmulh.s32 q4, q7, q4
-    vld41.32 {q0, q1, q2, q3}, [r2]
+    vld41.32 {q0, q1, q2, q3}, [r0]
     vmla.s32 q6, q4, r3
-    vld42.32 {q0, q1, q2, q3}, [r2]
+    vld42.32 {q0, q1, q2, q3}, [r0]
     vadd.i32 q7, q5, q6
-    vld43.32 {q0, q1, q2, q3}, [r2]!
+    vld43.32 {q0, q1, q2, q3}, [r0]!
     vsub.i32 q6, q5, q6
     vldrw.u32 q4, [r1], #96
     vmul.i32 q5, q2, q4
-    vstrw.32 q7, [r0, #-32]
+    vstrw.32 q7, [r2, #-32]
     vmul.i32 q7, q3, q4
     vldrw.u32 q4, [r1, #-80]
     vqrdmulh.s32 q2, q2, q4
-    vstrw.32 q6, [r0, #-16]
+    vstrw.32 q6, [r2, #-16]
     le lr, 1b
     vqrdmulh.s32 q3, q3, q4
     vmla.s32 q7, q3, r3
@@ -343,17 +343,17 @@ ringmul_ntt32_full_forward:
     vadd.i32 q2, q0, q5
     vldrw.u32 q1, [r1, #-32]
     vsub.i32 q6, q2, q3
-    vstrw.32 q6, [r0, #16]
+    vstrw.32 q6, [r2, #16]
     vadd.i32 q2, q2, q3
-    vstrw.32 q2, [r0], #64
+    vstrw.32 q2, [r2], #64
     vsub.i32 q5, q0, q5
     vmul.i32 q6, q7, q1
     vqrdmulh.s32 q4, q7, q4
     vmla.s32 q6, q4, r3
     vadd.i32 q7, q5, q6
     vsub.i32 q6, q5, q6
-    vstrw.32 q7, [r0, #-32]
-    vstrw.32 q6, [r0, #-16]
+    vstrw.32 q7, [r2, #-32]
+    vstrw.32 q6, [r2, #-16]
     vpop {d8-d15}
     pop {r4, r5, r6, r7, r8, pc}
     .size ringmul_ntt32_full_forward, . - ringmul_ntt32_full_forward
@@ -458,7 +458,7 @@ ringmul_ntt32_full_forward_roots3:
     .size ringmul_ntt32_full_forward_roots3, . - ringmul_ntt32_full_forward_roots3
 
 /* ringmul_ntt32_full_prepare(int32_t *out, const int16_t *s), |s| <= 5
- * 8 layers modulo 73547777; |out| <= 271073644. */
+ * 8 layers modulo 73547777; |out| <= 270668543. */
     .section .text.ringmul_ntt32_full_prepare,"ax",%progbits
     .global ringmul_ntt32_full_prepare
     .type ringmul_ntt32_full_prepare, %function
@@ -736,10 +736,10 @@ ringmul_ntt32_full_prepare:
     movw r3, #0xbfff
     movt r3, #0xfb9d
     /* layers 7 and 8 */
-    vld40.32 {q0, q1, q2, q3}, [r2]
-    vld41.32 {q0, q1, q2, q3}, [r2]
-    vld42.32 {q0, q1, q2, q3}, [r2]
-    vld43.32 {q0, q1, q2, q3}, [r2]!
+    vld40.32 {q0, q1, q2, q3}, [r0]
+    vld41.32 {q0, q1, q2, q3}, [r0]
+    vld42.32 {q0, q1, q2, q3}, [r0]
+    vld43.32 {q0, q1, q2, q3}, [r0]!
     vldrw.u32 q4, [r1], #96
     vmul.i32 q5, q2, q4
     vmul.i32 q7, q3, q4
@@ -762,26 +762,26 @@ ringmul_ntt32_full_prepare:
     vadd.i32 q2, q0, q5
     vldrw.u32 q1, [r1, #-32]
     vsub.i32 q6, q2, q3
-    vstrw.32 q6, [r0, #16]
+    vstrw.32 q6, [r2, #16]
     vadd.i32 q2, q2, q3
-    vstrw.32 q2, [r0], #64
+    vstrw.32 q2, [r2], #64
     vsub.i32 q5, q0, q5
     vmul.i32 q6, q7, q1
-    vld40.32 {q0, q1, q2, q3}, [r2]
+    vld40.32 {q0, q1, q2, q3}, [r0]
     vqrdmulh.s32 q4, q7, q4
-    vld41.32 {q0, q1, q2, q3}, [r2]
+    vld41.32 {q0, q1, q2, q3}, [r0]
     vmla.s32 q6, q4, r3
-    vld42.32 {q0, q1, q2, q3}, [r2]
+    vld42.32 {q0, q1, q2, q3}, [r0]
     vadd.i32 q7, q5, q6
-    vld43.32 {q0, q1, q2, q3}, [r2]!
+    vld43.32 {q0, q1, q2, q3}, [r0]!
     vsub.i32 q6, q5, q6
     vldrw.u32 q4, [r1], #96
     vmul.i32 q5, q2, q4
-    vstrw.32 q7, [r0, #-32]
+    vstrw.32 q7, [r2, #-32]
     vmul.i32 q7, q3, q4
     vldrw.u32 q4, [r1, #-80]
     vqrdmulh.s32 q2, q2, q4
-    vstrw.32 q6, [r0, #-16]
+    vstrw.32 q6, [r2, #-16]
     le lr, 1b
     vqrdmulh.s32 q3, q3, q4
     vmla.s32 q7, q3, r3
@@ -797,17 +797,17 @@ ringmul_ntt32_full_prepare:
     vadd.i32 q2, q0, q5
     vldrw.u32 q1, [r1, #-32]
     vsub.i32 q6, q2, q3
-    vstrw.32 q6, [r0, #16]
+    vstrw.32 q6, [r2, #16]
     vadd.i32 q2, q2, q3
-    vstrw.32 q2, [r0], #64
+    vstrw.32 q2, [r2], #64
     vsub.i32 q5, q0, q5
     vmul.i32 q6, q7, q1
     vqrdmulh.s32 q4, q7, q4
     vmla.s32 q6, q4, r3
     vadd.i32 q7, q5, q6
     vsub.i32 q6, q5, q6
-    vstrw.32 q7, [r0, #-32]
-    vstrw.32 q6, [r0, #-16]
+    vstrw.32 q7, [r2, #-32]
+    vstrw.32 q6, [r2, #-16]
     vpop {d8-d15}
     pop {r4, r5, r6, r7, r8, pc}
     .size ringmul_ntt32_full_prepare, . - ringmul_ntt32_full_prepare
@@ -912,7 +912,7 @@ ringmul_ntt32_full_prepare_roots3:
     .size ringmul_ntt32_full_prepare_roots3, . - ringmul_ntt32_full_prepare_roots3
 
 /* ringmul_ntt32_full_dot1(int32_t *a, const int32_t *s)
- * a[0] = sum of a[i] s[i] / 2^32, for i < 1; what it adds up is at most 58873096. */
+ * a[0] = sum of a[i] s[i] / 2^32, for i < 1; what it adds up is at most 58736602. */
     .section .text.ringmul_ntt32_full_dot1,"ax",%progbits
     .global ringmul_ntt32_full_dot1
     .type ringmul_ntt32_full_dot1, %function
@@ -951,7 +951,7 @@ ringmul_ntt32_full_dot1:
     .size ringmul_ntt32_full_dot1, . - ringmul_ntt32_full_dot1
 
 /* ringmul_ntt32_full_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
- * sum += a s / 2^32; what it adds up is at most 58873096. */
+ * sum += a s / 2^32; what it adds up is at most 58736602. */
     .section .text.ringmul_ntt32_full_accumulate,"ax",%progbits
     .global ringmul_ntt32_full_accumulate
     .type ringmul_ntt32_full_accumulate, %function
@@ -993,7 +993,7 @@ ringmul_ntt32_full_accumulate:
     pop {pc}
     .size ringmul_ntt32_full_accumulate, . - ringmul_ntt32_full_accumulate
 
-/* ringmul_ntt32_full_inverse(uint16_t *r, int32_t *sum), |sum| <= 235492384
+/* ringmul_ntt32_full_inverse(uint16_t *r, int32_t *sum), |sum| <= 234946408
  * r = 2^32 NTT^-1(sum) modulo 2^13, if that is at most 25162752 as an integer. It overwrites
  * sum. */
     .section .text.ringmul_ntt32_full_inverse,"ax",%progbits
@@ -1023,11 +1023,11 @@ ringmul_ntt32_full_inverse:
     vldrw.u32 q1, [r2, #48]
     vqrdmulh.s32 q0, q0, q1
     vldrw.u32 q1, [r1, #-16]
-    vsub.i32 q7, q6, q1
+    vsub.i32 q5, q6, q1
     vldrw.u32 q4, [r2, #80]
-    vqrdmulh.s32 q4, q7, q4
-    vldrw.u32 q5, [r2, #64]
-    vmul.i32 q5, q7, q5
+    vqrdmulh.s32 q4, q5, q4
+    vldrw.u32 q7, [r2, #64]
+    vmul.i32 q5, q5, q7
     vadd.i32 q6, q6, q1
     vmla.s32 q3, q0, r12
     vadd.i32 q0, q2, q6
@@ -1060,11 +1060,11 @@ ringmul_ntt32_full_inverse:
     vldrw.u32 q1, [r2, #48]
     vqrdmulh.s32 q0, q0, q1
     vldrw.u32 q1, [r1, #-16]
-    vsub.i32 q7, q6, q1
+    vsub.i32 q5, q6, q1
     vldrw.u32 q4, [r2, #80]
-    vqrdmulh.s32 q4, q7, q4
-    vldrw.u32 q5, [r2, #64]
-    vmul.i32 q5, q7, q5
+    vqrdmulh.s32 q4, q5, q4
+    vldrw.u32 q7, [r2, #64]
+    vmul.i32 q5, q5, q7
     vadd.i32 q6, q6, q1
     vmla.s32 q3, q0, r12
     vadd.i32 q0, q2, q6
@@ -1094,67 +1094,67 @@ ringmul_ntt32_full_inverse:
     /* layers 5 and 6 */
     vldrw.u32 q2, [r1, #32]
     vldrw.u32 q1, [r1, #16]
-    ldrd r5, r6, [r2, #8]
-    ldrd r7, r8, [r2, #16]
+    ldrd r12, r4, [r2, #8]
+    ldrd r5, r6, [r2, #16]
     vldrw.u32 q0, [r1]
     vsub.i32 q3, q0, q1
-    ldrd r12, r4, [r2], #24
-    vmul.i32 q4, q3, r5
+    ldrd r7, r8, [r2], #24
+    vmul.i32 q4, q3, r12
     vadd.i32 q0, q0, q1
-    vqrdmulh.s32 q3, q3, r6
+    vqrdmulh.s32 q3, q3, r4
     vldrw.u32 q1, [r1, #48]
     vmla.s32 q4, q3, r3
     vadd.i32 q3, q2, q1
     vsub.i32 q1, q2, q1
-    vqrdmulh.s32 q2, q1, r8
+    vqrdmulh.s32 q2, q1, r6
     vadd.i32 q7, q0, q3
     mov lr, #15
     .p2align 2
 1:
-    vmul.i32 q1, q1, r7
+    vmul.i32 q1, q1, r5
     vstrw.32 q7, [r1], #64
     vmla.s32 q1, q2, r3
     vsub.i32 q5, q0, q3
     vldrw.u32 q2, [r1, #32]
     vadd.i32 q3, q4, q1
-    vqrdmulh.s32 q6, q5, r4
+    vqrdmulh.s32 q6, q5, r8
     vsub.i32 q0, q4, q1
-    vmul.i32 q7, q0, r12
+    vmul.i32 q7, q0, r7
     vldrw.u32 q1, [r1, #16]
-    vqrdmulh.s32 q4, q0, r4
-    ldrd r5, r6, [r2, #8]
-    ldrd r7, r8, [r2, #16]
+    vqrdmulh.s32 q4, q0, r8
+    ldrd r12, r4, [r2, #8]
+    ldrd r5, r6, [r2, #16]
     vldrw.u32 q0, [r1]
     vmla.s32 q7, q4, r3
     vstrw.32 q3, [r1, #-48]
     vsub.i32 q3, q0, q1
-    vmul.i32 q5, q5, r12
-    ldrd r12, r4, [r2], #24
-    vmul.i32 q4, q3, r5
+    vmul.i32 q5, q5, r7
+    ldrd r7, r8, [r2], #24
+    vmul.i32 q4, q3, r12
     vadd.i32 q0, q0, q1
-    vqrdmulh.s32 q3, q3, r6
+    vqrdmulh.s32 q3, q3, r4
     vldrw.u32 q1, [r1, #48]
     vmla.s32 q4, q3, r3
     vadd.i32 q3, q2, q1
     vstrw.32 q7, [r1, #-16]
     vsub.i32 q1, q2, q1
-    vqrdmulh.s32 q2, q1, r8
+    vqrdmulh.s32 q2, q1, r6
     vadd.i32 q7, q0, q3
     vmla.s32 q5, q6, r3
     vstrw.32 q5, [r1, #-32]
     le lr, 1b
-    vmul.i32 q1, q1, r7
+    vmul.i32 q1, q1, r5
     vstrw.32 q7, [r1], #64
     vmla.s32 q1, q2, r3
     vsub.i32 q5, q0, q3
     vadd.i32 q3, q4, q1
-    vqrdmulh.s32 q6, q5, r4
+    vqrdmulh.s32 q6, q5, r8
     vsub.i32 q0, q4, q1
-    vmul.i32 q7, q0, r12
-    vqrdmulh.s32 q4, q0, r4
+    vmul.i32 q7, q0, r7
+    vqrdmulh.s32 q4, q0, r8
     vmla.s32 q7, q4, r3
     vstrw.32 q3, [r1, #-48]
-    vmul.i32 q5, q5, r12
+    vmul.i32 q5, q5, r7
     vstrw.32 q7, [r1, #-16]
     vmla.s32 q5, q6, r3
     vstrw.32 q5, [r1, #-32]
@@ -1169,52 +1169,52 @@ ringmul_ntt32_full_inverse:
     .p2align 2
 1:
     vldrw.u32 q0, [r1, #176]
-    ldrd r6, r7, [r2, #8]
-    ldrd r8, r9, [r2, #16]
+    ldrd r4, r5, [r2, #8]
+    ldrd r6, r7, [r2, #16]
     vldrw.u32 q2, [r1, #240]
     vadd.i32 q4, q0, q2
     vldrw.u32 q1, [r1, #112]
     vsub.i32 q2, q0, q2
-    vmul.i32 q5, q2, r8
+    vmul.i32 q5, q2, r6
     vldrw.u32 q0, [r1, #48]
-    vqrdmulh.s32 q6, q2, r9
+    vqrdmulh.s32 q6, q2, r7
     vsub.i32 q2, q0, q1
-    vmul.i32 q3, q2, r6
+    vmul.i32 q3, q2, r4
     vadd.i32 q0, q0, q1
     vmla.s32 q5, q6, r3
     vldrw.u32 q1, [r1, #160]
-    vqrdmulh.s32 q2, q2, r7
+    vqrdmulh.s32 q2, q2, r5
     vadd.i32 q6, q0, q4
     vqrdmulh.s32 q7, q6, r12
-    ldrd r4, r5, [r2], #24
+    ldrd r8, r9, [r2], #24
     vmla.s32 q3, q2, r3
     vsub.i32 q0, q0, q4
-    vqrdmulh.s32 q2, q0, r5
+    vqrdmulh.s32 q2, q0, r9
     vldrw.u32 q4, [r1, #96]
     vmla.s32 q6, q7, r3
     vstrw.32 q6, [r1, #48]
-    vmul.i32 q0, q0, r4
+    vmul.i32 q0, q0, r8
     vadd.i32 q6, q3, q5
     vldrw.u32 q7, [r1, #32]
     vsub.i32 q3, q3, q5
-    vmul.i32 q5, q3, r4
+    vmul.i32 q5, q3, r8
     vstrw.32 q6, [r1, #112]
-    vqrdmulh.s32 q3, q3, r5
+    vqrdmulh.s32 q3, q3, r9
     vsub.i32 q6, q7, q4
     vmla.s32 q0, q2, r3
     vldrw.u32 q2, [r1, #224]
     vadd.i32 q4, q7, q4
     vmla.s32 q5, q3, r3
     vldrw.u32 q7, [r1, #16]
-    vqrdmulh.s32 q3, q6, r7
+    vqrdmulh.s32 q3, q6, r5
     vstrw.32 q5, [r1, #240]
-    vmul.i32 q5, q6, r6
+    vmul.i32 q5, q6, r4
     vsub.i32 q6, q1, q2
     vmla.s32 q5, q3, r3
     vstrw.32 q0, [r1, #176]
-    vmul.i32 q0, q6, r8
+    vmul.i32 q0, q6, r6
     vadd.i32 q1, q1, q2
-    vqrdmulh.s32 q2, q6, r9
+    vqrdmulh.s32 q2, q6, r7
     vadd.i32 q3, q4, q1
     vmla.s32 q0, q2, r3
     vsub.i32 q1, q4, q1
@@ -1222,68 +1222,68 @@ ringmul_ntt32_full_inverse:
     vldrw.u32 q6, [r1, #208]
     vmla.s32 q3, q2, r3
     vadd.i32 q4, q5, q0
-    vmul.i32 q2, q1, r4
+    vmul.i32 q2, q1, r8
     vstrw.32 q4, [r1, #96]
     vsub.i32 q0, q5, q0
-    vqrdmulh.s32 q4, q0, r5
+    vqrdmulh.s32 q4, q0, r9
     vldrw.u32 q5, [r1, #80]
-    vqrdmulh.s32 q1, q1, r5
+    vqrdmulh.s32 q1, q1, r9
     vstrw.32 q3, [r1, #32]
     vmla.s32 q2, q1, r3
     vsub.i32 q1, q7, q5
-    vmul.i32 q0, q0, r4
+    vmul.i32 q0, q0, r8
     vldrw.u32 q3, [r1, #144]
     vmla.s32 q0, q4, r3
     vstrw.32 q0, [r1, #224]
-    vqrdmulh.s32 q0, q1, r7
+    vqrdmulh.s32 q0, q1, r5
     vsub.i32 q4, q3, q6
-    vmul.i32 q1, q1, r6
+    vmul.i32 q1, q1, r4
     vadd.i32 q3, q3, q6
-    vqrdmulh.s32 q6, q4, r9
+    vqrdmulh.s32 q6, q4, r7
     vadd.i32 q5, q7, q5
-    vmul.i32 q4, q4, r8
+    vmul.i32 q4, q4, r6
     vldrw.u32 q7, [r1]
     vmla.s32 q4, q6, r3
     vstrw.32 q2, [r1, #160]
     vmla.s32 q1, q0, r3
     vsub.i32 q0, q5, q3
-    vqrdmulh.s32 q2, q0, r5
+    vqrdmulh.s32 q2, q0, r9
     vadd.i32 q6, q1, q4
-    vmul.i32 q0, q0, r4
+    vmul.i32 q0, q0, r8
     vstrw.32 q6, [r1, #80]
     vmla.s32 q0, q2, r3
     vsub.i32 q1, q1, q4
-    vqrdmulh.s32 q2, q1, r5
+    vqrdmulh.s32 q2, q1, r9
     vadd.i32 q3, q5, q3
     vqrdmulh.s32 q4, q3, r12
     vldrw.u32 q5, [r1, #128]
-    vmul.i32 q1, q1, r4
+    vmul.i32 q1, q1, r8
     vldrw.u32 q6, [r1, #192]
     vmla.s32 q1, q2, r3
     vsub.i32 q2, q5, q6
     vmla.s32 q3, q4, r3
     vstrw.32 q3, [r1, #16]
-    vqrdmulh.s32 q3, q2, r9
+    vqrdmulh.s32 q3, q2, r7
     vadd.i32 q4, q5, q6
-    vmul.i32 q5, q2, r8
+    vmul.i32 q5, q2, r6
     vldrw.u32 q2, [r1, #64]
     vmla.s32 q5, q3, r3
     vsub.i32 q3, q7, q2
-    vqrdmulh.s32 q6, q3, r7
+    vqrdmulh.s32 q6, q3, r5
     vadd.i32 q2, q7, q2
-    vmul.i32 q3, q3, r6
+    vmul.i32 q3, q3, r4
     vstrw.32 q1, [r1, #208]
     vmla.s32 q3, q6, r3
     vadd.i32 q1, q2, q4
     vqrdmulh.s32 q6, q1, r12
     vsub.i32 q2, q2, q4
-    vmul.i32 q4, q2, r4
+    vmul.i32 q4, q2, r8
     vstrw.32 q0, [r1, #144]
-    vqrdmulh.s32 q0, q2, r5
+    vqrdmulh.s32 q0, q2, r9
     vsub.i32 q2, q3, q5
-    vmul.i32 q7, q2, r4
+    vmul.i32 q7, q2, r8
     vadd.i32 q3, q3, q5
-    vqrdmulh.s32 q2, q2, r5
+    vqrdmulh.s32 q2, q2, r9
     vstrw.32 q3, [r1, #64]
     vmla.s32 q7, q2, r3
     vstrw.32 q7, [r1, #192]

@@ -8,11 +8,10 @@ from typing import ClassVar
 
 from ringmul.algebra.ntt import rounded_quotient
 from ringmul.generate.backends.armv7m.codec import store_coefficients
-from ringmul.generate.backends.armv7m.field import WORD_LIMIT, Field, Twiddle
-from ringmul.generate.backends.armv7m.fields16 import PackedPlantard, Plantard
+from ringmul.generate.backends.armv7m.modular import CoreLanes, Twiddle
+from ringmul.generate.backends.armv7m.plantard import PlantardHalfwords, PlantardPairs
 from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
-from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, require
-from ringmul.generate.kernels.butterflies import Bounded
+from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, WORD_LIMIT, require
 from ringmul.generate.kernels.mlkem import FIELD_BITS, Q, Update
 from ringmul.generate.machine.code import Pointer, Register, Shifted
 from ringmul.isa import thumb
@@ -30,13 +29,13 @@ def _largest_product_sum(b_bound: int) -> int:
 
 def _tie_distance(point: int, bits: int) -> int:
     """How close a / q, with `point` fractional bits, comes to a tie of its rounding to `bits`."""
-    return (1 << point - bits) // (2 * Q)
+    return (1 << (point - bits)) // (2 * Q)
 
 
 class Core(ABC):
     """Offsets count bytes. Constants are set up before the loop that first uses them."""
 
-    field: ClassVar[type[Field]]
+    lanes: ClassVar[type[CoreLanes]]
 
     def __init__(self, code: ScalarCode) -> None:
         self.code = code
@@ -48,7 +47,7 @@ class Core(ABC):
 
     @abstractmethod
     def add_product(
-        self, field: Field, pointers: list[Pointer], offset: int, root: Twiddle, b_bound: int
+        self, lanes: CoreLanes, pointers: list[Pointer], offset: int, root: Twiddle
     ) -> None:
         """sum += a b modulo x^2 - root, for pointers to sum, a and b."""
 
@@ -71,24 +70,24 @@ class Core(ABC):
 
 
 class CortexM4(Core):
-    field = PackedPlantard
+    lanes = PlantardPairs
 
     @staticmethod
     def sum_bound(b_bound: int) -> int:
-        return Q // 2 + (_largest_product_sum(b_bound) * REMAINDER >> 32) + 1
+        return Q // 2 + ((_largest_product_sum(b_bound) * REMAINDER) >> 32) + 1
 
     def add_product(
-        self, field: Field, pointers: list[Pointer], offset: int, root: Twiddle, b_bound: int
+        self, lanes: CoreLanes, pointers: list[Pointer], offset: int, root: Twiddle
     ) -> None:
-        assert isinstance(field, PackedPlantard)
+        assert isinstance(lanes, PlantardPairs)
         code, total = self.code, pointers[0]
         a, b = (code(LDR, pointer.at(offset)) for pointer in pointers[1:])
         even, odd = (code(LDRSH, total.at(offset + 2 * k)) for k in (0, 1))
-        even = code(thumb.SMLATT, a, field.top_product(b, root, 1), even)
+        even = code(thumb.SMLATT, a, lanes.top_product(b, root, 1), even)
         sums = code(thumb.SMLABB, a, b, even), code(thumb.SMLADX, a, b, odd)
         for k, value in enumerate(sums):
             quotient = code(thumb.SMMULR, value, code.constant(RECIPROCAL))
-            code(STRH, code(MLS, quotient, field.q, value), total.at(offset + 2 * k))
+            code(STRH, code(MLS, quotient, lanes.q, value), total.at(offset + 2 * k))
 
     def reduce_pair(self, data: Pointer, offset: int) -> None:
         """The multiplier takes signed halves, so the fraction is carried less one half."""
@@ -108,8 +107,8 @@ class CortexM4(Core):
     def compressed(self, data: Pointer, count: int, bits: int) -> Iterator[tuple[Register, int]]:
         code, point = self.code, 26
         require("the error of a fraction", 2, _tie_distance(point, bits))
-        factor = code.constant(rounded_quotient(1 << point + 16, Q))
-        half = code.constant(1 << point - bits - 1)
+        factor = code.constant(rounded_quotient(1 << (point + 16), Q))
+        half = code.constant(1 << (point - bits - 1))
         for offset in range(0, 2 * count, WORD):
             pair = code(LDR, data.at(offset))
             for form in (thumb.SMLAWB, thumb.SMLAWT):
@@ -125,31 +124,31 @@ class CortexM4(Core):
 class CortexM3(Core):
     """No product is wider than 32 bits: the time of a long multiply depends on its operands."""
 
-    field = Plantard
+    lanes = PlantardHalfwords
 
     # A Barrett quotient drops this many bits before its multiplication, and this many after.
     BEFORE, AFTER = 11, 15
-    BARRETT = rounded_quotient(1 << BEFORE + AFTER, Q)
+    BARRETT = rounded_quotient(1 << (BEFORE + AFTER), Q)
 
     @staticmethod
     def sum_bound(b_bound: int) -> int:
         largest, shift = _largest_product_sum(b_bound), CortexM3.BEFORE + CortexM3.AFTER
         require("a quotient", ((largest >> CortexM3.BEFORE) + 1) * CortexM3.BARRETT, WORD_LIMIT)
-        drift = largest * abs(CortexM3.BARRETT * Q - (1 << shift)) >> shift
+        drift = (largest * abs(CortexM3.BARRETT * Q - (1 << shift))) >> shift
         return Q + (1 << CortexM3.BEFORE) + drift + 1
 
     def add_product(
-        self, field: Field, pointers: list[Pointer], offset: int, root: Twiddle, b_bound: int
+        self, lanes: CoreLanes, pointers: list[Pointer], offset: int, root: Twiddle
     ) -> None:
         code, total = self.code, pointers[0]
         a, b = ([code(LDRSH, one.at(offset + 2 * k)) for k in (0, 1)] for one in pointers[1:])
         for k in (1, 0):
             place = total.at(offset + 2 * k)
             value = code(MLA, a[0], b[k], code(LDRSH, place))
-            other = b[0] if k else field.exact(Bounded(b[1], b_bound), root).register
+            other = b[0] if k else lanes.tight_product(b[1], root)
             value = code(MLA, a[1], other, value)
             scaled = code(MUL, code(ASR, value, self.BEFORE), code.constant(self.BARRETT))
-            code(STRH, code(MLS, code(ASR, scaled, self.AFTER), field.q, value), place)
+            code(STRH, code(MLS, code(ASR, scaled, self.AFTER), lanes.q, value), place)
 
     def reduce_pair(self, data: Pointer, offset: int) -> None:
         code = self.code
@@ -167,7 +166,7 @@ class CortexM3(Core):
             if not is_exact:  # 16 more bits of 1 / q
                 rest = code(MUL, value, code.constant(rounded_quotient(REMAINDER << 16, Q)))
                 fraction = code(ADD, fraction, Shifted(rest, "asr", 16))
-            yield code(ADD, fraction, 1 << point - bits - 1), point - bits
+            yield code(ADD, fraction, 1 << (point - bits - 1)), point - bits
 
     def combine(self, data: Pointer, values: Iterator[Register], subtract: bool) -> None:
         code, form = self.code, thumb.SUB if subtract else ADD

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ringmul.algebra.ntt import rounded_quotient
-from ringmul.generate.backends.helium.mlkem.barrett import ONE, Barrett16, product_bound, words
-from ringmul.generate.backends.helium.modular import Twiddle
+from ringmul.generate.backends.helium.modular import OnePrime
 from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, require
-from ringmul.generate.kernels.butterflies import Bounded
+from ringmul.generate.kernels.lanes import Words
 from ringmul.generate.kernels.mlkem import NTT, N, Q
-from ringmul.generate.machine.builder import Code
+from ringmul.generate.kernels.reducers import Barrett, Factor
+from ringmul.generate.machine.builder import Code, chunks
 from ringmul.generate.machine.code import Function, Pointer, Register, Shifted
 from ringmul.isa import helium, thumb
 from ringmul.isa.forms import Bank, Form
-from ringmul.isa.helium import VADD, VECTOR_BYTES, VLD2, VLDRW, VMLA, VMUL, VQRDMULH, VST2, VSTRW
+from ringmul.isa.helium import VECTOR_BYTES, VLD2, VLDRW, VST2, VSTRW
 
 LANES = 8
+BARRETT = Barrett(Q, 16)
+ONE = 1 << BARRETT.precision
 
 # 2^15 / q, as a whole part and a fraction of 15 bits.
 WHOLE = ONE // Q
@@ -24,14 +26,15 @@ FRACTION = rounded_quotient(ONE % Q * ONE, Q)
 
 
 def _scaling_error() -> int:
-    """The largest `barrett.error` of a factor in [0, q) that is scaled at run time."""
+    """The largest `Barrett.error` of a factor in [0, q) that is scaled at run time."""
     scaled = (a * WHOLE + rounded_quotient(a * FRACTION, ONE) for a in range(Q))
     return max(abs(a * ONE - value * Q) for a, value in enumerate(scaled))
 
 
 def growth(b_bound: int) -> int:
     """What `multiply_add` adds to the bound of its sum."""
-    return 2 * product_bound(max(b_bound, product_bound(b_bound)), _scaling_error())
+    largest = max(b_bound, BARRETT.product_bound(b_bound))  # of b, and of z b
+    return 2 * BARRETT.bound_for_error(largest, _scaling_error())
 
 
 def _two_way(code: Code, parts: Sequence[Form], pair: Sequence[Register], data: Pointer) -> None:
@@ -56,47 +59,38 @@ def multiply_add(name: str, count: int, b_bound: int) -> Function:
         f"for |b| < {Q}, by {growth(Q - 1)}.",
     )
     total, left, right = (code.pointer_argument(buffer) for buffer in ("sum", "a", "b"))
-    first, lanes = code.argument(), Barrett16(code)
-    roots = (
-        words(NTT.residue_root(start + lane))[word]
-        for start in range(0, NTT.residues, LANES)
-        for word in (0, 1)
-        for lane in range(LANES)
-    )
-    table = code.table("roots", roots, 2)
+    first, lanes = code.argument(), OnePrime(code, 16, Q)
+    roots = Factor.by_lane(chunks([*map(NTT.residue_root, range(NTT.residues))], LANES), Q)
+    rows = (BARRETT.words(roots, turn, LANES) for turn in range(roots.turns))
+    table = code.table("roots", (word for row in rows for word in row), 2)
     code.put(thumb.ADD, table.register, table.register, Shifted(first, "lsl", 1))
     out = code.offset_copy(total, 0)
 
-    def scaled(a: Register) -> Twiddle:
-        fraction = code(VQRDMULH["s16"], a, code.constant(FRACTION))
-        return Twiddle(a, code(VMLA["s16"], fraction, a, code.constant(WHOLE)))
+    def words(a: Register) -> list[Register]:
+        return [a, lanes.accumulate(lanes.quotient(a, lanes.scalar(FRACTION)), a, WHOLE)]
 
     with code.loop("eight residues", count // (2 * LANES)):
         a0, a1 = _load_residues(code, left)
-        b0, b1 = (Bounded(one, b_bound) for one in _load_residues(code, right))
-        factor = scaled(a0)
-        even, odd = (lanes.multiply(b, factor).register for b in (b0, b1))
-        factor = scaled(a1)
-        odd = code(VADD["i16"], odd, lanes.multiply(b0, factor).register)
-        twisted = code(VMUL["i16"], b1.register, code(VLDRW, table.at(step=VECTOR_BYTES)))
-        excess = code(VQRDMULH["s16"], b1.register, code(VLDRW, table.at(step=VECTOR_BYTES)))
-        twisted_b1 = Bounded(lanes.less_multiple(twisted, excess), product_bound(b_bound))
-        even = code(VADD["i16"], even, lanes.multiply(twisted_b1, factor).register)
-        old = _load_residues(code, total)
-        sums = [code(VADD["i16"], *terms) for terms in zip(old, (even, odd), strict=True)]
+        b0, b1 = _load_residues(code, right)
+        factor = words(a0)
+        even, odd = (lanes.barrett(b, factor, Q) for b in (b0, b1))
+        factor = words(a1)
+        odd = lanes.add(odd, lanes.barrett(b0, factor, Q))
+        root = Words(lambda _: code(VLDRW, table.at(step=VECTOR_BYTES)))
+        even = lanes.add(even, lanes.barrett(lanes.barrett(b1, root, Q), factor, Q))
+        sums = [*map(lanes.add, _load_residues(code, total), (even, odd))]
         _two_way(code, VST2, sums, out)
     return code.finish()
 
 
 def reduce(name: str) -> Function:
     code = Code(name, f"{name}(int16_t *a)\nFrom any values to [0, {Q}).")
-    data = code.pointer_argument("a")
+    data, lanes = code.pointer_argument("a"), OnePrime(code, 16, Q)
+    require("a reduced value", BARRETT.reduced_bound(HALFWORD_LIMIT + 1), Q - 1)
     with code.loop("16 coefficients", N // (2 * LANES)):
         for offset in (VECTOR_BYTES, 0):
-            loaded = Bounded(code(VLDRW, data.at(offset)), HALFWORD_LIMIT + 1)
-            value = Barrett16(code).reduce(loaded)
-            require("a reduced value", value.bound, Q - 1)
-            raised = code(VADD["i16"], value.register, code.constant(Q))
+            small = lanes.reduce(code(VLDRW, data.at(offset)), Q)
+            raised = lanes.add(small, lanes.scalar(Q))
             place = data.at(offset, 0 if offset else 2 * VECTOR_BYTES)
-            code(VSTRW, code(helium.VMIN["u16"], value.register, raised), place)
+            code(VSTRW, code(helium.VMIN["u16"], small, raised), place)
     return code.finish()

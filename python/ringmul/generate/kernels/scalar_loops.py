@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ringmul.generate.backends.armv7m.field import Field, Twiddle
-from ringmul.generate.backends.armv7m.scalar_code import WORD
+from ringmul.generate.kernels.lanes import Words
+from ringmul.generate.kernels.reducers import Factor
+from ringmul.generate.kernels.scalar_lanes import WORD, ScalarLanes
 from ringmul.generate.machine.code import Address, Pointer, Register
-from ringmul.isa.thumb import LDR, STR
-
-REGISTERS = 14
 
 
 class Cursor(NamedTuple):
@@ -35,31 +33,32 @@ class Shape(NamedTuple):
     steps: int
     step_distance: int
     columns: Sequence[int]
+    held: int  # values that a column keeps in registers
 
 
-Body = Callable[[int, Sequence[Twiddle]], None]  # handles one column
-
-
-def sweep(
-    field: Field,
+def run_pass(
+    lanes: ScalarLanes,
     title: str,
     shape: Shape,
     cursors: Sequence[Cursor],
-    twiddles: Sequence[Sequence[tuple[int, ...]]],
-    width: int,
-    body: Body,
+    factors: Sequence[Factor],
+    body: Callable[[int], None],
+    plain: bool = False,
 ) -> None:
-    """Run `body` over the shape. It holds `width` values, and `twiddles` has a row for each group.
+    """Run `body` for each column. Its factors have a value for each group; `plain` stores just
+    that, in place of the reducer's words.
 
-    Twiddles stay in registers if they fit. Otherwise each column loads them again.
+    Factors stay in registers if they fit. Otherwise each column loads them again.
     """
-    code, first = field.code, cursors[0]
+    code, first = lanes.code, cursors[0]
+    words_of = Factor.row if plain else lanes.reducer.words
+    twiddles = [[words_of(factor, group) for factor in factors] for group in range(shape.groups)]
     for cursor in cursors:
         code.seek(cursor.pointer, 0)
     starts = [sum(map(len, twiddles[0][:index])) for index in range(len(twiddles[0]))]
     row = [word for words in twiddles[0] for word in words]
     pointers = len(cursors) + (shape.groups > 1)
-    resident = width + len(row) + field.own_registers + pointers <= REGISTERS
+    resident = shape.held + len(row) + lanes.own_registers + pointers <= code.registers
     code.section()
     table, slots = None, []
     if shape.groups > 1:
@@ -68,26 +67,30 @@ def sweep(
     elif not resident:
         slots = [code.frame_slot() for _ in row]
         for word, slot in zip(row, slots, strict=True):
-            code(STR, code.literal(word), slot)
+            code.store_word(code.literal(word), slot)
 
     def fetch(index: int) -> Register:
         if table:
-            return code(LDR, table.at(index * WORD))
-        return code(LDR, slots[index]) if slots else code.literal(row[index])
+            return code.load_word(table.at(index * WORD))
+        return code.load_word(slots[index]) if slots else code.literal(row[index])
 
-    def from_word(start: int) -> Twiddle:
-        return Twiddle(lambda index: fetch(start + index))
+    def from_word(start: int) -> Words[Register]:
+        return Words(lambda index: fetch(start + index))
+
+    def unfetched() -> dict[Factor, Words[Register]]:
+        return {factor: from_word(start) for factor, start in zip(factors, starts, strict=True)}
 
     def group() -> None:
-        kept = [from_word(start) for start in starts]
+        kept = unfetched()
         if resident:
-            for twiddle, words in zip(kept, twiddles[0], strict=True):
-                twiddle.fetch_all(len(words))
+            for factor, words in zip(factors, twiddles[0], strict=True):
+                kept[factor].fetch_all(len(words))
         with code.walk(
             title, first.pointer, shape.step_distance * first.element_bytes, shape.steps
         ):
             for column in shape.columns:
-                body(column, kept if resident else [from_word(start) for start in starts])
+                lanes.twiddles = kept if resident else unfetched()
+                body(column)
             for pointer, size, _ in cursors[1:] if shape.steps > 1 else ():
                 code.advance(pointer, shape.step_distance * size)
         for pointer, size, _ in cursors[1:] if table else ():
@@ -105,4 +108,5 @@ def sweep(
         others = [cursor.pointer for cursor in cursors[1:]]
         with code.outer_walk(first.pointer, distance, shape.groups, table, *others):
             group()
+    lanes.twiddles = {}
     code.section()
