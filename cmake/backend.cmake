@@ -105,6 +105,9 @@ function(ringmul_find_backend target)
   elseif(NOT backend STREQUAL "portable")
     ringmul_probe_target(${target})
     set(checks HIDDEN ${hidden} FLAGS ${flags})
+    if(flags MATCHES "${ringmul_unwind_flags}") # no macro tells the Cortex-M kernels of these
+      target_compile_definitions(${target} PRIVATE RINGMUL_UNWIND_TABLES)
+    endif()
   endif()
 
   if(backend STREQUAL "auto")

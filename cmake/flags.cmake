@@ -3,6 +3,7 @@
 # is left out, and requirements.cmake has the compiler check the outcome.
 
 set(ringmul_unknown "?unknown?")
+set(ringmul_unwind_flags "-f(asynchronous-)?unwind-tables|-fexceptions")
 
 function(ringmul_property result target name)
   set(value "")
@@ -117,7 +118,8 @@ function(ringmul_machine_flags result target config)
       list(APPEND kept ${word} ${value})
     elseif(word MATCHES "^-(mllvm|X[a-z]+)$")
       list(POP_FRONT words)
-    elseif(word MATCHES "^(-m|@|--(target|config)=|-ffixed-|-f(no-)?(pi[ce]|PI[CE]|r[ow]pi)$)")
+    elseif(word MATCHES "^(-m|@|--(target|config)=|-ffixed-|-f(no-)?(pi[ce]|PI[CE]|r[ow]pi)$)"
+           OR word MATCHES "${ringmul_unwind_flags}")
       list(APPEND kept "${word}")
     endif()
   endwhile()

@@ -29,6 +29,7 @@ PAIRS = (
 )
 OPPOSITES = {p.split()[k]: p.split()[1 - k] for p in PAIRS.split(", ") for k in (0, 1)}
 REGISTERS = {"r": 13, "q": 8, "x": 18, "w": 18, "v": 32}
+CODE_OR_DATA = re.compile(r" +((?!begin_|end_|unwind_)[a-z]|\.(word|hword|short|byte))")
 TOKEN = re.compile(r"\b([rqxwv])\d+\b|(?<![\w.])(0x\w+|\d+)\b")
 
 
@@ -55,7 +56,7 @@ def targets(name, lines):
     for index, line in enumerate(lines):
         if found := re.match(r" *(?:\.global|begin_function) (\w+)", line):
             multiplies = not any(fnmatchcase(found[1], pattern) for pattern in others)
-        if multiplies and re.match(r" +((?!begin_|end_)[a-z]|\.(word|hword|short|byte))", line):
+        if multiplies and CODE_OR_DATA.match(line):
             yield index
 
 

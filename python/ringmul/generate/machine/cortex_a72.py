@@ -11,6 +11,7 @@ from ringmul.generate.machine.aarch64_text import operand_text
 from ringmul.generate.machine.allocate import Supply
 from ringmul.generate.machine.code import Block, Function
 from ringmul.generate.machine.dependencies import Edge
+from ringmul.generate.machine.frame_pointer import FRAME_POINTER
 from ringmul.generate.machine.target import Timer
 from ringmul.isa.forms import Bank
 
@@ -39,7 +40,7 @@ class CortexA72(AArch64File):
     def supply(self, function: Function) -> Supply:
         """v16 to v31 come first, which leaves the low ones to 16-bit lane operands."""
         counted = any(isinstance(b.count, int) and b.is_loop for b in function.blocks)
-        core = [*range(COUNTER), *[COUNTER] * (not counted), 17, *range(19, 31)]
+        core = [*range(COUNTER), *[COUNTER] * (not counted), 17, *range(19, FRAME_POINTER), 30]
         return {Bank.CORE: core, Bank.VECTOR: [*range(16, 32), *range(16)]}
 
     def timer(self, block: Block, edges: Sequence[Edge]) -> tuple[Timer, int]:

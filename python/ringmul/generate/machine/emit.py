@@ -97,5 +97,5 @@ def assembly_file(heading: str, functions: Sequence[Finished], target: Target) -
         for table in function.tables:
             body += target.table(table, _table_rows(table))
         lines += ["", comment(function.comment)]
-        lines += [line if line.endswith(":") else f"    {line}" for line in body]
+        lines += [line if line[-1] == ":" or line[0] == "#" else f"    {line}" for line in body]
     return "\n".join([*lines, *tail])

@@ -1,8 +1,10 @@
 """What lets one assembly file for a 64-bit CPU serve both ELF and Mach-O."""
 
+from collections.abc import Mapping
 
-def macros(alignment_bits: int, protection: str, landing_pad: str) -> str:
-    """Define begin_function, begin_table and end_symbol.
+
+def macros(alignment_bits: int, protection: str, landing_pad: str, more: str = "") -> str:
+    """Define begin_function, end_function, begin_table and end_symbol, and then `more`.
 
     `protection` is the C macro that says indirect calls must arrive at a `landing_pad`.
     """
@@ -15,6 +17,7 @@ def macros(alignment_bits: int, protection: str, landing_pad: str) -> str:
     .globl _\name
     .p2align {alignment_bits}
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -30,6 +33,7 @@ _\name\():
     .type \name, %function
     .p2align {alignment_bits}
 \name\():
+    .cfi_startproc
 #ifdef {protection}
     {landing_pad}
 #endif
@@ -44,19 +48,31 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm{more}
 #endif"""
 
 
-def notes(protection: str, property_type: int, features: str) -> str:
-    """Tell an ELF linker that the stack need not be executable, and that branches are guarded."""
+def notes(property_type: int, features: Mapping[str, str]) -> str:
+    """Tell an ELF linker that the stack need not be executable, and which protections hold.
+
+    `features` gives the bits of the property, by the C macro that asks for them.
+    """
+    bits = "".join(
+        f"#ifdef {macro}\n    .set .Lfeatures, .Lfeatures | {value}\n#endif\n"
+        for macro, value in features.items()
+    )
     return f"""
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
-#ifdef {protection}
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, 0
+{bits}    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, {property_type:#x}, 4, {features}, 0
-#endif
+    .long 4, 16, 5, 0x554e47, {property_type:#x}, 4, .Lfeatures, 0
+    .endif
 #endif
 """

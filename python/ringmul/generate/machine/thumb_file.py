@@ -10,6 +10,53 @@ from ringmul.generate.machine.text import operand_text, register_name
 from ringmul.isa import thumb
 from ringmul.isa.forms import Bank
 
+# .debug_frame takes no flash. Arm's own tables do, and make the linker add libgcc's unwinder.
+MACROS = r"""
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif"""
+
 
 class ThumbFile(ABC):
     """The part of a `Target` that all Cortex-M CPUs share."""
@@ -29,32 +76,38 @@ class ThumbFile(ABC):
     def branch(self, condition: str, label: str) -> str:
         return self.spelling(f"b{condition}", label)
 
-    def _saved(self, function: Function, numbers: Numbering) -> tuple[list[str], str]:
-        """Return the callee-saved core registers in use, and the range of d8 to d15."""
+    def _saved(self, function: Function, numbers: Numbering) -> tuple[list[str], list[str]]:
+        """Return the callee-saved core registers in use, and those of d8 to d15."""
         core = {n for register, n in numbers.items() if register.bank is Bank.CORE}
         if any(block.is_loop for block in function.blocks):
             core |= self.loop_registers()
         names = [register_name(Bank.CORE, n) for n in sorted(core) if 4 <= n <= 11 or n == thumb.LR]
         doubles = [2 * n + 1 for register, n in numbers.items() if register.bank is Bank.VECTOR]
         doubles += [n // 2 for register, n in numbers.items() if register.bank is Bank.FLOAT]
-        top = max(doubles, default=0)
-        return names, "" if top < 8 else "d8" if top == 8 else f"d8-d{top}"
+        return names, [f"d{n}" for n in range(8, max(doubles, default=0) + 1)]
 
     def function(self, function: Function, numbers: Numbering, body: Sequence[str]) -> list[str]:
-        core, doubles = self._saved(function, numbers)
+        core, doubles = (", ".join(names) for names in self._saved(function, numbers))
         name, frame = function.name, function.frame_bytes
+        head, tail = list[str](), ["bx lr"]
+        if core:
+            head += [self.spelling("push", f"{{{core}}}"), f"unwind_pushed 4, {core}"]
+            pop = f"pop {{{core.replace('lr', 'pc')}}}"
+            tail = [pop] if "lr" in core else [pop, ".cfi_restore_state", "bx lr"]
+        if doubles:
+            head += [f"vpush {{{doubles}}}", f"unwind_pushed 8, {doubles}"]
+            tail[:0] = [f"vpop {{{doubles}}}", ".cfi_restore_state"]
+        if frame:
+            head += [self.spelling("sub", f"sp, sp, #{frame}"), f"unwind_frame {frame}"]
+            release = self.spelling("add", f"sp, sp, #{frame}")
+            tail[:0] = [release, f".cfi_adjust_cfa_offset -{frame}"]
         return [
             *[f'.section .text.{name},"ax",%progbits', f".global {name}"],
-            *[f".type {name}, %function", ".p2align 2", f"{name}:"],
-            *[self.spelling("push", f"{{{', '.join(core)}}}")] * bool(core),
-            *[f"vpush {{{doubles}}}"] * bool(doubles),
-            *[self.spelling("sub", f"sp, sp, #{frame}")] * bool(frame),
+            *[f".type {name}, %function", ".p2align 2", f"{name}:", "begin_code"],
+            *head,
             *body,
-            *[self.spelling("add", f"sp, sp, #{frame}")] * bool(frame),
-            *[f"vpop {{{doubles}}}"] * bool(doubles),
-            *[f"pop {{{', '.join(core).replace('lr', 'pc')}}}"] * bool(core),
-            *["bx lr"] * ("lr" not in core),
-            f".size {name}, . - {name}",
+            *tail,
+            *["end_code", f".size {name}, . - {name}"],
         ]
 
     def table(self, table: Table, rows: Iterator[str]) -> list[str]:
@@ -66,4 +119,4 @@ class ThumbFile(ABC):
         # GCC's bare-metal objects lack this note, and the linker warns when only some have it.
         condition = "#if defined(__linux__) || defined(__clang__)"
         note = [condition, '    .section .note.GNU-stack,"",%progbits', "#endif"]
-        return ["", "    .syntax unified", "    .thumb"], ["", *note, ""]
+        return ["", "    .syntax unified", "    .thumb", MACROS], ["", *note, ""]

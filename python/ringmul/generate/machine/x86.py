@@ -94,20 +94,26 @@ class X86:
     def function(self, function: Function, numbers: Numbering, body: Sequence[str]) -> list[str]:
         used = {n for register, n in numbers.items() if register.bank is Bank.CORE}
         saved = [x86.CORE_NAMES[n] for n in CALLEE_SAVED if n in used]
+        head, tail = [], list[str]()
+        for name in saved:
+            head += [f"push %{name}", ".cfi_adjust_cfa_offset 8", f".cfi_rel_offset %{name}, 0"]
+            tail[:0] = [f"pop %{name}", ".cfi_adjust_cfa_offset -8", f".cfi_restore %{name}"]
         return [
             f"begin_function {function.name}",
-            *(f"push %{name}" for name in saved),
+            *head,
             f"sub ${function.frame_bytes}, %rsp",
+            f".cfi_adjust_cfa_offset {function.frame_bytes}",
             *body,
             *["vzeroall"] * function.clears_vectors,
             f"add ${function.frame_bytes}, %rsp",
-            *(f"pop %{name}" for name in reversed(saved)),
+            f".cfi_adjust_cfa_offset -{function.frame_bytes}",
+            *tail,
             "ret",
-            f"end_symbol {function.name}",
+            f"end_function {function.name}",
         ]
 
     def table(self, table: Table, rows: Iterator[str]) -> list[str]:
         return [f"begin_table {table.name}", *rows, f"end_symbol {table.name}"]
 
     def file_ends(self, functions: Sequence[Function]) -> tuple[list[str], list[str]]:
-        return [macros(5, "__CET__", "endbr64")], [notes("__CET__", 0xC0000002, "__CET__")]
+        return [macros(5, "__CET__", "endbr64")], [notes(0xC0000002, {"__CET__": "__CET__"})]

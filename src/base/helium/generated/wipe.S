@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_wipe(void *memory, size_t length)
  * Also clears q0 to q3. */
     .section .text.ringmul_wipe,"ax",%progbits
@@ -10,7 +55,9 @@
     .type ringmul_wipe, %function
     .p2align 2
 ringmul_wipe:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     vmov.i32 q0, #0
     vmov.i32 q1, #0
     vmov.i32 q2, #0
@@ -23,6 +70,7 @@ ringmul_wipe:
     letp lr, 1b
 2:
     pop {pc}
+    end_code
     .size ringmul_wipe, . - ringmul_wipe
 
 #if defined(__linux__) || defined(__clang__)

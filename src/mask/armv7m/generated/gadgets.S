@@ -3,13 +3,60 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_mask_scrub(void) */
     .section .text.ringmul_mask_scrub,"ax",%progbits
     .global ringmul_mask_scrub
     .type ringmul_mask_scrub, %function
     .p2align 2
 ringmul_mask_scrub:
+    begin_code
     sub.w sp, sp, #96
+    unwind_frame 96
     mov.w r0, #0
     mov.w r1, #0
     mov.w r2, #0
@@ -41,7 +88,9 @@ ringmul_mask_scrub:
     str.w r0, [sp, #92]
     ldr.w r0, [sp]
     add.w sp, sp, #96
+    .cfi_adjust_cfa_offset -96
     bx lr
+    end_code
     .size ringmul_mask_scrub, . - ringmul_mask_scrub
 
 /* ringmul_mask_gate_xor(mask_slice *a, const mask_slice *b) */
@@ -50,8 +99,11 @@ ringmul_mask_scrub:
     .type ringmul_mask_gate_xor, %function
     .p2align 2
 ringmul_mask_gate_xor:
+    begin_code
     push.w {r4, r5, r6, r7, r8}
+    unwind_pushed 4, r4, r5, r6, r7, r8
     sub.w sp, sp, #4
+    unwind_frame 4
     str.w r0, [sp]
     ldr.w r2, [r0]
     ldr.w r3, [r1]
@@ -126,8 +178,11 @@ ringmul_mask_gate_xor:
     mov.w r3, #0
     mov.w r12, #0
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_mask_gate_xor, . - ringmul_mask_gate_xor
 
 /* ringmul_mask_gate_and_not(mask_slice *a, const mask_slice *b, const uint32_t fresh[8]) */
@@ -136,8 +191,11 @@ ringmul_mask_gate_xor:
     .type ringmul_mask_gate_and_not, %function
     .p2align 2
 ringmul_mask_gate_and_not:
+    begin_code
     push.w {r4, r5, r6, r7}
+    unwind_pushed 4, r4, r5, r6, r7
     sub.w sp, sp, #4
+    unwind_frame 4
     str.w r0, [sp]
     ldr.w r3, [r0]
     ldr.w r12, [r1]
@@ -281,8 +339,11 @@ ringmul_mask_gate_and_not:
     mov.w r3, #0
     mov.w r12, #0
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_mask_gate_and_not, . - ringmul_mask_gate_and_not
 
 /* ringmul_mask_gate_add(mask_slice *a, const mask_slice *b, mask_slice *carry, const uint32_t
@@ -293,8 +354,11 @@ ringmul_mask_gate_and_not:
     .type ringmul_mask_gate_add, %function
     .p2align 2
 ringmul_mask_gate_add:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     str.w r0, [sp]
     ldr.w r12, [r0]
     ldr.w r4, [r1]
@@ -533,7 +597,9 @@ ringmul_mask_gate_add:
     mov.w r3, #0
     mov.w r12, #0
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mask_gate_add, . - ringmul_mask_gate_add
 
 /* ringmul_mask_gate_unmask(mask_slice *a) */
@@ -542,8 +608,11 @@ ringmul_mask_gate_add:
     .type ringmul_mask_gate_unmask, %function
     .p2align 2
 ringmul_mask_gate_unmask:
+    begin_code
     push.w {r4, r5, r6, r7}
+    unwind_pushed 4, r4, r5, r6, r7
     sub.w sp, sp, #4
+    unwind_frame 4
     str.w r0, [sp]
     ldr.w r1, [r0]
     ldr.w r2, [r0, #4]
@@ -587,8 +656,11 @@ ringmul_mask_gate_unmask:
     mov.w r3, #0
     mov.w r12, #0
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_mask_gate_unmask, . - ringmul_mask_gate_unmask
 
 /* ringmul_mask_slice(mask_slice slices[16], size_t share, const uint16_t v[256]) */
@@ -597,8 +669,11 @@ ringmul_mask_gate_unmask:
     .type ringmul_mask_slice, %function
     .p2align 2
 ringmul_mask_slice:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9
     sub.w sp, sp, #4
+    unwind_frame 4
     add.w r0, r0, r1, lsl #5
     add r3, r0, #32
     str.w r3, [sp]
@@ -826,8 +901,11 @@ ringmul_mask_slice:
     cmp.w r0, r1
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_mask_slice, . - ringmul_mask_slice
 
 /* ringmul_mask_unslice(const mask_slice slices[16], size_t share, uint16_t v[256]) */
@@ -836,8 +914,11 @@ ringmul_mask_slice:
     .type ringmul_mask_unslice, %function
     .p2align 2
 ringmul_mask_unslice:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add.w r0, r0, r1, lsl #5
     add r3, r0, #32
     str.w r3, [sp]
@@ -1065,7 +1146,9 @@ ringmul_mask_unslice:
     str r3, [r2, #-20]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mask_unslice, . - ringmul_mask_unslice
 
 /* ringmul_mask_keccak_mix(mask_keccak *state, size_t share)
@@ -1075,8 +1158,11 @@ ringmul_mask_unslice:
     .type ringmul_mask_keccak_mix, %function
     .p2align 2
 ringmul_mask_keccak_mix:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     mov.w r2, #200
     mla r0, r1, r2, r0
     /* theta, rho and pi */
@@ -1443,7 +1529,9 @@ ringmul_mask_keccak_mix:
     mov.w r12, #0
     str.w r0, [sp]
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mask_keccak_mix, . - ringmul_mask_keccak_mix
 
 /* ringmul_mask_keccak_chi(mask_keccak *state, uint32_t constant_low, uint32_t constant_high)
@@ -1453,8 +1541,11 @@ ringmul_mask_keccak_mix:
     .type ringmul_mask_keccak_chi, %function
     .p2align 2
 ringmul_mask_keccak_chi:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #12
+    unwind_frame 12
     str.w r0, [sp]
     str.w r1, [sp, #4]
     str.w r2, [sp, #8]
@@ -2169,7 +2260,9 @@ ringmul_mask_keccak_chi:
     mov.w r3, #0
     mov.w r12, #0
     add.w sp, sp, #12
+    .cfi_adjust_cfa_offset -12
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mask_keccak_chi, . - ringmul_mask_keccak_chi
 
 #if defined(__linux__) || defined(__clang__)

@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_keccak_permute(uint64_t state[25])
  * A lane is its even bits and then its odd bits, each rotated left by a fixed count. */
     .section .text.ringmul_keccak_permute,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_keccak_permute, %function
     .p2align 2
 ringmul_keccak_permute:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #32
+    unwind_frame 32
     movw r1, #:lower16:ringmul_keccak_permute_round_constants
     movt r1, #:upper16:ringmul_keccak_permute_round_constants
     str.w r1, [sp]
@@ -1461,7 +1509,9 @@ ringmul_keccak_permute:
     str.w r0, [sp, #24]
     str.w r0, [sp, #28]
     add.w sp, sp, #32
+    .cfi_adjust_cfa_offset -32
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_keccak_permute, . - ringmul_keccak_permute
     .section .rodata.ringmul_keccak_permute_round_constants,"a",%progbits
     .type ringmul_keccak_permute_round_constants, %object
@@ -1483,7 +1533,9 @@ ringmul_keccak_permute_round_constants:
     .type ringmul_keccak_absorb, %function
     .p2align 2
 ringmul_keccak_absorb:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9
     movw r12, #:lower16:ringmul_keccak_absorb_rotations
     movt r12, #:upper16:ringmul_keccak_absorb_rotations
     add.w r0, r0, r1
@@ -1524,7 +1576,9 @@ ringmul_keccak_absorb:
     str r1, [r0], #8
     bne.w 1b
     pop {r4, r5, r6, r7, r8, r9}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_keccak_absorb, . - ringmul_keccak_absorb
     .section .rodata.ringmul_keccak_absorb_rotations,"a",%progbits
     .type ringmul_keccak_absorb_rotations, %object
@@ -1542,7 +1596,9 @@ ringmul_keccak_absorb_rotations:
     .type ringmul_keccak_squeeze, %function
     .p2align 2
 ringmul_keccak_squeeze:
+    begin_code
     push.w {r4, r5}
+    unwind_pushed 4, r4, r5
     movw r12, #:lower16:ringmul_keccak_squeeze_rotations
     movt r12, #:upper16:ringmul_keccak_squeeze_rotations
     add.w r0, r0, r1
@@ -1579,7 +1635,9 @@ ringmul_keccak_squeeze:
     str r1, [r2, #-4]
     bne.w 1b
     pop {r4, r5}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_keccak_squeeze, . - ringmul_keccak_squeeze
     .section .rodata.ringmul_keccak_squeeze_rotations,"a",%progbits
     .type ringmul_keccak_squeeze_rotations, %object

@@ -8,6 +8,7 @@
     .globl _\name
     .p2align 5
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -23,6 +24,7 @@ _\name\():
     .type \name, %function
     .p2align 5
 \name\():
+    .cfi_startproc
 #ifdef __CET__
     endbr64
 #endif
@@ -37,18 +39,35 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
 #endif
 
 /* ringmul_keccak_permute(uint64_t state[25])
  * Needs BMI1 and BMI2. */
     begin_function ringmul_keccak_permute
     push %rbx
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %rbx, 0
     push %rbp
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %rbp, 0
     push %r12
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %r12, 0
     push %r13
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %r13, 0
     push %r14
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %r14, 0
     push %r15
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %r15, 0
     sub $256, %rsp
+    .cfi_adjust_cfa_offset 256
     lea 31(%rsp), %rsi
     and $-32, %rsi
     lea ringmul_keccak_permute_constants(%rip), %rdx
@@ -456,14 +475,27 @@ _\name\():
     xor %r14, %r14
     xor %r15, %r15
     add $256, %rsp
+    .cfi_adjust_cfa_offset -256
     pop %r15
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore %r15
     pop %r14
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore %r14
     pop %r13
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore %r13
     pop %r12
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore %r12
     pop %rbp
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore %rbp
     pop %rbx
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore %rbx
     ret
-    end_symbol ringmul_keccak_permute
+    end_function ringmul_keccak_permute
     begin_table ringmul_keccak_permute_constants
     .quad 1, 32898, 9223372036854808714, 9223372039002292224
     .quad 32907, 2147483649, 9223372039002292353, 9223372036854808585
@@ -476,6 +508,7 @@ _\name\():
 /* ringmul_keccak_permute_pair(uint64_t first[25], uint64_t second[25]) */
     begin_function ringmul_keccak_permute_pair
     sub $832, %rsp
+    .cfi_adjust_cfa_offset 832
     lea 31(%rsp), %rdx
     and $-32, %rdx
     lea 400(%rdx), %rcx
@@ -1100,8 +1133,9 @@ _\name\():
     vmovdqu %ymm0, 768(%rdx)
     vzeroall
     add $832, %rsp
+    .cfi_adjust_cfa_offset -832
     ret
-    end_symbol ringmul_keccak_permute_pair
+    end_function ringmul_keccak_permute_pair
     begin_table ringmul_keccak_permute_pair_rotations
     .byte 7, 0, 1, 2, 3, 4, 5, 6, 15, 8, 9, 10, 11, 12, 13, 14
     .byte 1, 2, 3, 4, 5, 6, 7, 0, 9, 10, 11, 12, 13, 14, 15, 8
@@ -1124,6 +1158,7 @@ _\name\():
 /* ringmul_keccak_batch_permute(uint64_t lanes[25][4]) */
     begin_function ringmul_keccak_batch_permute
     sub $832, %rsp
+    .cfi_adjust_cfa_offset 832
     lea 31(%rsp), %rsi
     and $-32, %rsi
     lea ringmul_keccak_batch_permute_rotations(%rip), %rdx
@@ -1606,8 +1641,9 @@ _\name\():
     vmovdqu %ymm0, 768(%rsi)
     vzeroall
     add $832, %rsp
+    .cfi_adjust_cfa_offset -832
     ret
-    end_symbol ringmul_keccak_batch_permute
+    end_function ringmul_keccak_batch_permute
     begin_table ringmul_keccak_batch_permute_rotations
     .byte 7, 0, 1, 2, 3, 4, 5, 6, 15, 8, 9, 10, 11, 12, 13, 14
     .byte 7, 0, 1, 2, 3, 4, 5, 6, 15, 8, 9, 10, 11, 12, 13, 14
@@ -1643,10 +1679,14 @@ _\name\():
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __CET__
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | __CET__
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000002, 4, __CET__, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000002, 4, .Lfeatures, 0
+    .endif
 #endif

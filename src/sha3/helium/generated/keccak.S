@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_keccak_permute(uint64_t state[55])
  * Lanes 0 to 24 are the state, each as its even bits and then its odd bits. The other 30 are
  * scratch. The frame holds nothing secret. */
@@ -11,9 +56,13 @@
     .type ringmul_keccak_permute, %function
     .p2align 2
 ringmul_keccak_permute:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     sub sp, sp, #280
+    unwind_frame 280
     movw r1, #:lower16:ringmul_keccak_permute_vectors
     movt r1, #:upper16:ringmul_keccak_permute_vectors
     vldrw.u32 q1, [r1, #16]
@@ -476,8 +525,11 @@ ringmul_keccak_permute:
     strd r4, r1, [r0]
     le lr, 1b
     add sp, sp, #280
-    vpop {d8-d15}
+    .cfi_adjust_cfa_offset -280
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_keccak_permute, . - ringmul_keccak_permute
     .section .rodata.ringmul_keccak_permute_vectors,"a",%progbits
     .type ringmul_keccak_permute_vectors, %object
@@ -516,8 +568,11 @@ ringmul_keccak_permute_round_constants:
     .type ringmul_keccak_absorb, %function
     .p2align 2
 ringmul_keccak_absorb:
+    begin_code
     push {r4, r5, lr}
-    vpush {d8-d13}
+    unwind_pushed 4, r4, r5, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     add r0, r0, r1
     movw r12, #:lower16:ringmul_keccak_absorb_table0
     movt r12, #:upper16:ringmul_keccak_absorb_table0
@@ -561,8 +616,10 @@ ringmul_keccak_absorb:
     add r0, r0, #16
     letp lr, 1b
 2:
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {r4, r5, pc}
+    end_code
     .size ringmul_keccak_absorb, . - ringmul_keccak_absorb
     .section .rodata.ringmul_keccak_absorb_table0,"a",%progbits
     .type ringmul_keccak_absorb_table0, %object
@@ -577,7 +634,9 @@ ringmul_keccak_absorb_table0:
     .type ringmul_keccak_squeeze, %function
     .p2align 2
 ringmul_keccak_squeeze:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     add r0, r0, r1
     movw r12, #:lower16:ringmul_keccak_squeeze_table0
     movt r12, #:upper16:ringmul_keccak_squeeze_table0
@@ -596,6 +655,7 @@ ringmul_keccak_squeeze:
     letp lr, 1b
 2:
     pop {pc}
+    end_code
     .size ringmul_keccak_squeeze, . - ringmul_keccak_squeeze
     .section .rodata.ringmul_keccak_squeeze_table0,"a",%progbits
     .type ringmul_keccak_squeeze_table0, %object

@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_keccak4_permute(uint32_t words[120][4])
  * Rows 2k and 2k + 1 are the even and the odd bits of lane k. Rows from 50 on are scratch. */
     .section .text.ringmul_keccak4_permute,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_keccak4_permute, %function
     .p2align 2
 ringmul_keccak4_permute:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r1, r0, #1440
     add r0, r0, #480
     movw r2, #:lower16:ringmul_keccak4_permute_round_constants
@@ -569,8 +617,10 @@ ringmul_keccak4_permute:
     mov r0, r1
     mov r1, r9
     le lr, 1b
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_keccak4_permute, . - ringmul_keccak4_permute
     .section .rodata.ringmul_keccak4_permute_round_constants,"a",%progbits
     .type ringmul_keccak4_permute_round_constants, %object
@@ -593,8 +643,11 @@ ringmul_keccak4_permute_round_constants:
     .type ringmul_keccak4_squeeze, %function
     .p2align 2
 ringmul_keccak4_squeeze:
+    begin_code
     push {r4, lr}
-    vpush {d8-d9}
+    unwind_pushed 4, r4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     movw r4, #:lower16:ringmul_keccak4_squeeze_table0
     movt r4, #:upper16:ringmul_keccak4_squeeze_table0
     vldrw.u32 q1, [r4]
@@ -619,8 +672,10 @@ ringmul_keccak4_squeeze:
     add r1, r1, #4
     letp lr, 1b
 2:
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {r4, pc}
+    end_code
     .size ringmul_keccak4_squeeze, . - ringmul_keccak4_squeeze
     .section .rodata.ringmul_keccak4_squeeze_table0,"a",%progbits
     .type ringmul_keccak4_squeeze_table0, %object

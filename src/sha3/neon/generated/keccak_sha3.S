@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,6 +47,25 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
     .arch armv8.2-a+sha3
@@ -53,10 +74,19 @@ _\name\():
  * Needs the SHA-3 instructions. */
     begin_function ringmul_keccak_sha3_pair
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     stp d14, d15, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
+    .cfi_rel_offset d15, 56
     adrp x3, PAGE(ringmul_keccak_sha3_pair_constants)
     add x2, x3, PAGE_OFFSET(ringmul_keccak_sha3_pair_constants)
     ldr q9, [x0]
@@ -262,9 +292,18 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldp d14, d15, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_keccak_sha3_pair
+    end_function ringmul_keccak_sha3_pair
     begin_table ringmul_keccak_sha3_pair_constants
     .quad 1, 32898, 9223372036854808714, 9223372039002292224
     .quad 32907, 2147483649, 9223372039002292353, 9223372036854808585
@@ -277,7 +316,9 @@ _\name\():
 /* ringmul_keccak_sha3_batch(uint64_t lanes[25][4])
  * Needs the SHA-3 instructions. */
     begin_function ringmul_keccak_sha3_batch
+    sign_return
     sub sp, sp, #160
+    .cfi_adjust_cfa_offset 160
     stp x19, x20, [sp, #0]
     stp x21, x22, [sp, #16]
     stp x23, x24, [sp, #32]
@@ -288,50 +329,74 @@ _\name\():
     stp d10, d11, [sp, #112]
     stp d12, d13, [sp, #128]
     stp d14, d15, [sp, #144]
+    .cfi_rel_offset x19, 0
+    .cfi_rel_offset x20, 8
+    .cfi_rel_offset x21, 16
+    .cfi_rel_offset x22, 24
+    .cfi_rel_offset x23, 32
+    .cfi_rel_offset x24, 40
+    .cfi_rel_offset x25, 48
+    .cfi_rel_offset x26, 56
+    .cfi_rel_offset x27, 64
+    .cfi_rel_offset x28, 72
+    .cfi_rel_offset x29, 80
+    .cfi_rel_offset x30, 88
+    .cfi_rel_offset d8, 96
+    .cfi_rel_offset d9, 104
+    .cfi_rel_offset d10, 112
+    .cfi_rel_offset d11, 120
+    .cfi_rel_offset d12, 128
+    .cfi_rel_offset d13, 136
+    .cfi_rel_offset d14, 144
+    .cfi_rel_offset d15, 152
     sub sp, sp, #48
+    .cfi_adjust_cfa_offset 48
     str x0, [sp, #8]
-    adrp x2, PAGE(ringmul_keccak_sha3_batch_constants)
-    add x2, x2, PAGE_OFFSET(ringmul_keccak_sha3_batch_constants)
-    str x2, [sp, #16]
-    mov x1, #24
-    ldr x2, [x0, #16]
-    ldr x3, [x0, #48]
-    ldr x4, [x0, #80]
-    ldr x5, [x0, #112]
-    ldr x6, [x0, #144]
-    ldr x7, [x0, #176]
-    ldr x8, [x0, #208]
-    ldr x9, [x0, #240]
-    ldr x10, [x0, #272]
-    ldr x11, [x0, #304]
-    ldr x12, [x0, #336]
-    ldr x13, [x0, #368]
-    eor x28, x3, x8
-    ldr x14, [x0, #400]
-    ldr x15, [x0, #432]
-    ldr x16, [x0, #464]
-    eor x29, x6, x11
-    ldr x17, [x0, #496]
-    ldr x19, [x0, #528]
-    eor x28, x28, x13
-    ldr x20, [x0, #560]
-    ldr x21, [x0, #592]
-    ldr x22, [x0, #624]
-    eor x29, x29, x16
-    ldr x23, [x0, #656]
-    ldr x24, [x0, #688]
-    eor x28, x28, x19
-    ldr x25, [x0, #720]
-    ldr x26, [x0, #752]
-    ldr x27, [x0, #784]
-    eor x29, x29, x22
+    adrp x1, PAGE(ringmul_keccak_sha3_batch_constants)
+    add x1, x1, PAGE_OFFSET(ringmul_keccak_sha3_batch_constants)
+    str x1, [sp, #16]
+#if defined(__APPLE__) || defined(RINGMUL_KEEP_X29)
+#else
+    mov x29, #24
+#endif
+    ldr x1, [x0, #16]
+    ldr x2, [x0, #48]
+    ldr x3, [x0, #80]
+    ldr x4, [x0, #112]
+    ldr x5, [x0, #144]
+    ldr x6, [x0, #176]
+    ldr x7, [x0, #208]
+    ldr x8, [x0, #240]
+    ldr x9, [x0, #272]
+    ldr x10, [x0, #304]
+    ldr x11, [x0, #336]
+    ldr x12, [x0, #368]
+    eor x27, x2, x7
+    ldr x13, [x0, #400]
+    ldr x14, [x0, #432]
+    ldr x15, [x0, #464]
+    eor x28, x5, x10
+    ldr x16, [x0, #496]
+    ldr x17, [x0, #528]
+    eor x27, x27, x12
+    ldr x19, [x0, #560]
+    ldr x20, [x0, #592]
+    ldr x21, [x0, #624]
+    eor x28, x28, x15
+    ldr x22, [x0, #656]
+    ldr x23, [x0, #688]
+    eor x27, x27, x17
+    ldr x24, [x0, #720]
+    ldr x25, [x0, #752]
+    ldr x26, [x0, #784]
+    eor x28, x28, x21
     ldr q16, [x0]
     ldr q17, [x0, #32]
-    eor x28, x28, x24
+    eor x27, x27, x23
     ldr q18, [x0, #64]
     ldr q19, [x0, #96]
     ldr q20, [x0, #128]
-    eor x29, x29, x27
+    eor x28, x28, x26
     ldr q21, [x0, #160]
     ldr q22, [x0, #192]
     ldr q23, [x0, #224]
@@ -352,301 +417,319 @@ _\name\():
     ldr q6, [x0, #704]
     ldr q7, [x0, #736]
     ldr q8, [x0, #768]
-    str x2, [sp, #24]
-    eor x2, x2, x7
-    eor x2, x2, x12
-    eor x2, x2, x17
-    eor x2, x2, x23
-    str x4, [sp, #32]
+    str x1, [sp, #24]
+    eor x1, x1, x6
+    eor x1, x1, x11
+    eor x1, x1, x16
+    eor x1, x1, x22
+    str x3, [sp, #32]
+    eor x3, x3, x8
+    eor x3, x3, x13
+    eor x3, x3, x19
+    str x4, [sp, #40]
     eor x4, x4, x9
     eor x4, x4, x14
+    eor x3, x3, x24
     eor x4, x4, x20
-    str x5, [sp, #40]
-    eor x5, x5, x10
-    eor x5, x5, x15
     eor x4, x4, x25
-    eor x5, x5, x21
-    eor x5, x5, x26
     /* round */
-    cbz x1, 2f
+#if defined(__APPLE__) || defined(RINGMUL_KEEP_X29)
+#else
+    cbz x29, 2f
+#endif
 1:
-    eor x0, x4, x29, ror #63
+    eor x0, x3, x28, ror #63
     eor3 v9.16b, v16.16b, v21.16b, v26.16b
-    eor x29, x29, x28, ror #63
-    eor x28, x28, x5, ror #63
+    eor x28, x28, x27, ror #63
+    eor x27, x27, x4, ror #63
     eor3 v10.16b, v17.16b, v22.16b, v27.16b
-    eor x5, x5, x2, ror #63
-    eor x2, x2, x4, ror #63
+    eor x4, x4, x1, ror #63
+    eor x1, x1, x3, ror #63
     eor3 v11.16b, v18.16b, v23.16b, v28.16b
-    eor x4, x14, x28
+    eor x3, x13, x27
     eor3 v12.16b, v19.16b, v24.16b, v29.16b
-    ror x4, x4, #21
-    eor x30, x21, x0
+    ror x3, x3, #21
+    eor x30, x20, x0
     eor3 v13.16b, v20.16b, v25.16b, v30.16b
-    eor x14, x15, x0
-    ror x14, x14, #39
+    eor x13, x14, x0
+    ror x13, x13, #39
     eor3 v9.16b, v9.16b, v31.16b, v4.16b
-    eor x21, x20, x28
-    eor x15, x22, x5
+    eor x20, x19, x27
+    eor x14, x21, x4
     eor3 v10.16b, v10.16b, v0.16b, v5.16b
-    eor x20, x13, x2
-    ror x20, x20, #54
+    eor x19, x12, x1
+    ror x19, x19, #54
     eor3 v11.16b, v11.16b, v1.16b, v6.16b
-    eor x22, x26, x0
-    eor x13, x9, x28
+    eor x21, x25, x0
+    eor x12, x8, x27
     eor3 v12.16b, v12.16b, v2.16b, v7.16b
-    ror x13, x13, #58
-    eor x26, x17, x29
+    ror x12, x12, #58
+    eor x25, x16, x28
     eor3 v13.16b, v13.16b, v3.16b, v8.16b
-    eor x9, x12, x29
+    eor x8, x11, x28
     rax1 v14.2d, v13.2d, v10.2d
-    ror x9, x9, #61
-    eor x17, x6, x5
+    ror x8, x8, #61
+    eor x16, x5, x4
     rax1 v10.2d, v10.2d, v12.2d
-    ror x17, x17, #37
-    eor x12, x3, x2
+    ror x16, x16, #37
+    eor x11, x2, x1
     rax1 v12.2d, v12.2d, v9.2d
-    ror x12, x12, #63
-    eor x6, x27, x5
+    ror x11, x11, #63
+    eor x5, x26, x4
     rax1 v9.2d, v9.2d, v11.2d
-    eor x3, x8, x2
-    ror x3, x3, #20
+    eor x2, x7, x1
+    ror x2, x2, #20
     rax1 v11.2d, v11.2d, v13.2d
-    eor x27, x24, x2
-    eor x8, x11, x5
+    eor x26, x23, x1
+    eor x7, x10, x4
     xar v22.2d, v22.2d, v9.2d, #20
-    ror x8, x8, #44
-    eor x24, x10, x0
+    ror x7, x7, #44
+    eor x23, x9, x0
     xar v13.2d, v18.2d, v10.2d, #2
-    ror x24, x24, #9
+    ror x23, x23, #9
     xar v18.2d, v28.2d, v10.2d, #21
-    eor x11, x25, x28
-    eor x10, x19, x2
+    eor x10, x24, x27
+    eor x9, x17, x1
     xar v28.2d, v29.2d, v11.2d, #39
-    eor x25, x16, x5
-    ror x25, x25, #25
+    eor x24, x15, x4
+    ror x24, x24, #25
     xar v29.2d, v3.2d, v12.2d, #56
-    eor x19, x7, x29
-    ror x19, x19, #28
+    eor x17, x6, x28
+    ror x17, x17, #28
     xar v3.2d, v7.2d, v11.2d, #8
-    eor x16, x23, x29
-    ldr x7, [sp, #40]
+    eor x15, x22, x28
+    ldr x6, [sp, #40]
     xar v15.2d, v24.2d, v11.2d, #9
-    eor x7, x7, x0
-    ror x7, x7, #36
+    eor x6, x6, x0
+    ror x6, x6, #36
     xar v24.2d, v0.2d, v9.2d, #19
-    ldr x23, [sp, #32]
+    ldr x22, [sp, #32]
     xar v0.2d, v23.2d, v10.2d, #58
-    eor x23, x23, x28
-    ror x23, x23, #2
+    eor x22, x22, x27
+    ror x22, x22, #2
     xar v23.2d, v26.2d, v14.2d, #61
-    ldr x2, [sp, #24]
-    eor x2, x2, x29
+    ldr x1, [sp, #24]
+    eor x1, x1, x28
     xar v26.2d, v19.2d, v11.2d, #36
-    bic x28, x6, x30, ror #57
-    bic x29, x3, x2
+    bic x27, x5, x30, ror #57
+    bic x28, x2, x1
     xar v19.2d, v2.2d, v11.2d, #43
-    eor x6, x29, x6, ror #50
-    bic x29, x30, x4, ror #21
+    eor x5, x28, x5, ror #50
+    bic x28, x30, x3, ror #21
     xar v2.2d, v1.2d, v10.2d, #49
-    eor x3, x3, x29, ror #43
-    bic x29, x2, x6
+    eor x2, x2, x28, ror #43
+    bic x28, x1, x5
     xar v1.2d, v27.2d, v9.2d, #54
-    eor x5, x29, x30, ror #43
-    bic x29, x4, x3
+    eor x4, x28, x30, ror #43
+    bic x28, x3, x2
     xar v27.2d, v25.2d, v12.2d, #44
-    eor x2, x2, x29
+    eor x1, x1, x28
     xar v25.2d, v6.2d, v10.2d, #3
-    eor x4, x4, x28, ror #50
+    eor x3, x3, x27, ror #50
     ldr x0, [sp, #16]
     xar v6.2d, v30.2d, v12.2d, #25
-    ldr x0, [x0, x1, lsl #3]
+#if defined(__APPLE__) || defined(RINGMUL_KEEP_X29)
+    ldr x0, [x0, #192]
+#else
+    ldr x0, [x0, x29, lsl #3]
+#endif
     str x0, [sp]
     xar v30.2d, v4.2d, v14.2d, #46
-    eor x2, x2, x0
-    str x2, [sp, #24]
+    eor x1, x1, x0
+    str x1, [sp, #24]
     xar v4.2d, v20.2d, v12.2d, #37
-    str x4, [sp, #32]
-    str x5, [sp, #40]
+    str x3, [sp, #32]
+    str x4, [sp, #40]
     xar v20.2d, v8.2d, v12.2d, #50
-    bic x0, x11, x10, ror #16
-    bic x30, x8, x7
+    bic x0, x10, x9, ror #16
+    bic x30, x7, x6
     xar v7.2d, v31.2d, v14.2d, #23
-    eor x11, x30, x11, ror #3
-    bic x30, x10, x9, ror #45
+    eor x10, x30, x10, ror #3
+    bic x30, x9, x8, ror #45
     xar v31.2d, v17.2d, v9.2d, #63
-    eor x8, x8, x30, ror #19
+    eor x7, x7, x30, ror #19
     xar v8.2d, v5.2d, v9.2d, #62
-    bic x30, x7, x11
-    eor x10, x30, x10, ror #19
+    bic x30, x6, x10
+    eor x9, x30, x9, ror #19
     xar v5.2d, v21.2d, v14.2d, #28
-    bic x30, x9, x8
-    eor x7, x7, x30
+    bic x30, x8, x7
+    eor x6, x6, x30
     xar v21.2d, v16.2d, v14.2d, #0
-    eor x9, x9, x0, ror #3
-    eor x29, x6, x11
+    eor x8, x8, x0, ror #3
+    eor x28, x5, x10
     bcax v16.16b, v21.16b, v18.16b, v22.16b
-    eor x28, x3, x8
-    eor x5, x5, x10
-    bcax v17.16b, v22.16b, v19.16b, v18.16b
-    eor x2, x2, x7
+    eor x27, x2, x7
     eor x4, x4, x9
+    bcax v17.16b, v22.16b, v19.16b, v18.16b
+    eor x1, x1, x6
+    eor x3, x3, x8
     bcax v18.16b, v18.16b, v20.16b, v19.16b
-    bic x0, x16, x15, ror #10
-    bic x30, x13, x12
+    bic x0, x15, x14, ror #10
+    bic x30, x12, x11
     bcax v19.16b, v19.16b, v21.16b, v20.16b
-    eor x16, x30, x16, ror #46
+    eor x15, x30, x15, ror #46
     bcax v20.16b, v20.16b, v22.16b, v21.16b
-    bic x30, x15, x14, ror #8
-    eor x13, x13, x30, ror #56
+    bic x30, x14, x13, ror #8
+    eor x12, x12, x30, ror #56
     bcax v21.16b, v26.16b, v23.16b, v27.16b
-    bic x30, x12, x16
-    eor x15, x30, x15, ror #56
+    bic x30, x11, x15
+    eor x14, x30, x14, ror #56
     bcax v22.16b, v27.16b, v24.16b, v23.16b
-    bic x30, x14, x13
-    eor x12, x12, x30
+    bic x30, x13, x12
+    eor x11, x11, x30
     bcax v23.16b, v23.16b, v25.16b, v24.16b
-    eor x14, x14, x0, ror #46
-    eor x29, x29, x16
+    eor x13, x13, x0, ror #46
+    eor x28, x28, x15
     bcax v24.16b, v24.16b, v26.16b, v25.16b
-    eor x28, x28, x13
-    eor x5, x5, x15
-    bcax v25.16b, v25.16b, v27.16b, v26.16b
-    eor x2, x2, x12
-    bcax v26.16b, v31.16b, v28.16b, v0.16b
+    eor x27, x27, x12
     eor x4, x4, x14
-    bic x0, x22, x21, ror #41
+    bcax v25.16b, v25.16b, v27.16b, v26.16b
+    eor x1, x1, x11
+    bcax v26.16b, v31.16b, v28.16b, v0.16b
+    eor x3, x3, x13
+    bic x0, x21, x20, ror #41
     bcax v27.16b, v0.16b, v29.16b, v28.16b
-    bic x30, x19, x17
-    eor x22, x30, x22, ror #8
+    bic x30, x17, x16
+    eor x21, x30, x21, ror #8
     bcax v28.16b, v28.16b, v30.16b, v29.16b
-    bic x30, x21, x20, ror #15
-    eor x19, x19, x30, ror #49
+    bic x30, x20, x19, ror #15
+    eor x17, x17, x30, ror #49
     bcax v29.16b, v29.16b, v31.16b, v30.16b
-    bic x30, x17, x22
-    eor x21, x30, x21, ror #49
+    bic x30, x16, x21
+    eor x20, x30, x20, ror #49
     bcax v30.16b, v30.16b, v0.16b, v31.16b
-    bic x30, x20, x19
-    eor x17, x17, x30
+    bic x30, x19, x17
+    eor x16, x16, x30
     bcax v31.16b, v4.16b, v1.16b, v5.16b
-    eor x20, x20, x0, ror #8
-    eor x29, x29, x22
+    eor x19, x19, x0, ror #8
+    eor x28, x28, x21
     bcax v0.16b, v5.16b, v2.16b, v1.16b
-    eor x28, x28, x19
+    eor x27, x27, x17
     bcax v1.16b, v1.16b, v3.16b, v2.16b
-    eor x5, x5, x21
-    eor x2, x2, x17
-    bcax v2.16b, v2.16b, v4.16b, v3.16b
     eor x4, x4, x20
-    bic x0, x27, x26, ror #25
+    eor x1, x1, x16
+    bcax v2.16b, v2.16b, v4.16b, v3.16b
+    eor x3, x3, x19
+    bic x0, x26, x25, ror #25
     bcax v3.16b, v3.16b, v5.16b, v4.16b
-    bic x30, x24, x23
-    eor x27, x30, x27, ror #62
+    bic x30, x23, x22
+    eor x26, x30, x26, ror #62
     bcax v4.16b, v13.16b, v6.16b, v15.16b
-    bic x30, x26, x25, ror #41
-    eor x24, x24, x30, ror #23
+    bic x30, x25, x24, ror #41
+    eor x23, x23, x30, ror #23
     bcax v5.16b, v15.16b, v7.16b, v6.16b
-    bic x30, x23, x27
-    eor x26, x30, x26, ror #23
+    bic x30, x22, x26
+    eor x25, x30, x25, ror #23
     bcax v6.16b, v6.16b, v8.16b, v7.16b
-    bic x30, x25, x24
-    eor x23, x23, x30
+    bic x30, x24, x23
+    eor x22, x22, x30
     bcax v7.16b, v7.16b, v13.16b, v8.16b
-    eor x25, x25, x0, ror #62
+    eor x24, x24, x0, ror #62
     bcax v8.16b, v8.16b, v15.16b, v13.16b
-    eor x29, x29, x27
-    eor x28, x28, x24
+    eor x28, x28, x26
+    eor x27, x27, x23
     ld1r {v9.2d}, [sp]
-    eor x5, x5, x26
-    eor x2, x2, x23
-    eor v16.16b, v16.16b, v9.16b
     eor x4, x4, x25
-    sub x1, x1, #1
-    cbnz x1, 1b
+    eor x1, x1, x22
+    eor v16.16b, v16.16b, v9.16b
+    eor x3, x3, x24
+#if defined(__APPLE__) || defined(RINGMUL_KEEP_X29)
+    ldr x0, [sp, #16]
+    sub x0, x0, #8
+    str x0, [sp, #16]
+    ldr x0, [x0, #192]
+#else
+    sub x29, x29, #1
+#endif
+#if defined(__APPLE__) || defined(RINGMUL_KEEP_X29)
+    cbnz x0, 1b
+#else
+    cbnz x29, 1b
+#endif
 2:
-    ldr x1, [sp, #8]
-    ldr x2, [sp, #24]
-    ldr x4, [sp, #32]
-    ldr x5, [sp, #40]
-    str x3, [x1, #48]
-    mov x3, #0
-    str x2, [x1, #16]
+    ldr x0, [sp, #8]
+    ldr x1, [sp, #24]
+    ldr x3, [sp, #32]
+    ldr x4, [sp, #40]
+    str q16, [x0]
+    str q17, [x0, #32]
+    str q18, [x0, #64]
+    str q19, [x0, #96]
+    str q20, [x0, #128]
+    str q21, [x0, #160]
+    str q22, [x0, #192]
+    str q23, [x0, #224]
+    str q24, [x0, #256]
+    str q25, [x0, #288]
+    str q26, [x0, #320]
+    str q27, [x0, #352]
+    str q28, [x0, #384]
+    str q29, [x0, #416]
+    str q30, [x0, #448]
+    str q31, [x0, #480]
+    str q0, [x0, #512]
+    str q1, [x0, #544]
+    str q2, [x0, #576]
+    str q3, [x0, #608]
+    str q4, [x0, #640]
+    str q5, [x0, #672]
+    str q6, [x0, #704]
+    str q7, [x0, #736]
+    str q8, [x0, #768]
+    str x1, [x0, #16]
+    mov x1, #0
+    str x2, [x0, #48]
     mov x2, #0
-    mov x28, #0
-    mov x29, #0
-    mov x0, #0
-    str x4, [x1, #80]
-    mov x4, #0
-    mov x30, #0
-    str x5, [x1, #112]
-    mov x5, #0
-    str x6, [x1, #144]
-    mov x6, #0
-    str x7, [x1, #176]
-    mov x7, #0
-    str x8, [x1, #208]
-    mov x8, #0
-    str x9, [x1, #240]
-    mov x9, #0
-    str x10, [x1, #272]
-    mov x10, #0
-    str x11, [x1, #304]
-    mov x11, #0
-    str x12, [x1, #336]
-    mov x12, #0
-    str x13, [x1, #368]
-    mov x13, #0
-    str x14, [x1, #400]
-    mov x14, #0
-    str x15, [x1, #432]
-    mov x15, #0
-    str x16, [x1, #464]
-    mov x16, #0
-    str x17, [x1, #496]
-    mov x17, #0
-    str x19, [x1, #528]
-    mov x19, #0
-    str x20, [x1, #560]
-    mov x20, #0
-    str x21, [x1, #592]
-    mov x21, #0
-    str x22, [x1, #624]
-    mov x22, #0
-    str x23, [x1, #656]
-    mov x23, #0
-    str x24, [x1, #688]
-    mov x24, #0
-    str x25, [x1, #720]
-    mov x25, #0
-    str x26, [x1, #752]
-    mov x26, #0
-    str x27, [x1, #784]
     mov x27, #0
-    str q16, [x1]
-    str q17, [x1, #32]
-    str q18, [x1, #64]
-    str q19, [x1, #96]
-    str q20, [x1, #128]
-    str q21, [x1, #160]
-    str q22, [x1, #192]
-    str q23, [x1, #224]
-    str q24, [x1, #256]
-    str q25, [x1, #288]
-    str q26, [x1, #320]
-    str q27, [x1, #352]
-    str q28, [x1, #384]
-    str q29, [x1, #416]
-    str q30, [x1, #448]
-    str q31, [x1, #480]
-    str q0, [x1, #512]
-    str q1, [x1, #544]
-    str q2, [x1, #576]
-    str q3, [x1, #608]
-    str q4, [x1, #640]
-    str q5, [x1, #672]
-    str q6, [x1, #704]
-    str q7, [x1, #736]
-    str q8, [x1, #768]
+    mov x28, #0
+    mov x30, #0
+    str x3, [x0, #80]
+    mov x3, #0
+    str x4, [x0, #112]
+    mov x4, #0
+    str x5, [x0, #144]
+    mov x5, #0
+    str x6, [x0, #176]
+    mov x6, #0
+    str x7, [x0, #208]
+    mov x7, #0
+    str x8, [x0, #240]
+    mov x8, #0
+    str x9, [x0, #272]
+    mov x9, #0
+    str x10, [x0, #304]
+    mov x10, #0
+    str x11, [x0, #336]
+    mov x11, #0
+    str x12, [x0, #368]
+    mov x12, #0
+    str x13, [x0, #400]
+    mov x13, #0
+    str x14, [x0, #432]
+    mov x14, #0
+    str x15, [x0, #464]
+    mov x15, #0
+    str x16, [x0, #496]
+    mov x16, #0
+    str x17, [x0, #528]
+    mov x17, #0
+    str x19, [x0, #560]
+    mov x19, #0
+    str x20, [x0, #592]
+    mov x20, #0
+    str x21, [x0, #624]
+    mov x21, #0
+    str x22, [x0, #656]
+    mov x22, #0
+    str x23, [x0, #688]
+    mov x23, #0
+    str x24, [x0, #720]
+    mov x24, #0
+    str x25, [x0, #752]
+    mov x25, #0
+    str x26, [x0, #784]
+    mov x26, #0
+    mov x0, #0
     movi v0.2d, #0
     movi v1.2d, #0
     movi v2.2d, #0
@@ -675,6 +758,7 @@ _\name\():
     stp xzr, xzr, [sp, #16]
     stp xzr, xzr, [sp, #32]
     add sp, sp, #48
+    .cfi_adjust_cfa_offset -48
     ldp x19, x20, [sp, #0]
     ldp x21, x22, [sp, #16]
     ldp x23, x24, [sp, #32]
@@ -685,9 +769,31 @@ _\name\():
     ldp d10, d11, [sp, #112]
     ldp d12, d13, [sp, #128]
     ldp d14, d15, [sp, #144]
+    .cfi_restore x19
+    .cfi_restore x20
+    .cfi_restore x21
+    .cfi_restore x22
+    .cfi_restore x23
+    .cfi_restore x24
+    .cfi_restore x25
+    .cfi_restore x26
+    .cfi_restore x27
+    .cfi_restore x28
+    .cfi_restore x29
+    .cfi_restore x30
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #160
+    .cfi_adjust_cfa_offset -160
+    check_return
     ret
-    end_symbol ringmul_keccak_sha3_batch
+    end_function ringmul_keccak_sha3_batch
     begin_table ringmul_keccak_sha3_batch_constants
     .quad 0, 9223372039002292232, 2147483649, 9223372036854808704
     .quad 9223372039002292353, 9223372039002259466, 32778, 9223372036854775936
@@ -700,10 +806,20 @@ _\name\():
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif

@@ -9,8 +9,10 @@ from ringmul.generate.backends.neon.keccak_scalar import ScalarState
 from ringmul.generate.backends.neon.keccak_vector import VectorState
 from ringmul.generate.machine.aarch64_builder import AArch64Code
 from ringmul.generate.machine.code import Function, Iterations, Pointer, Register
+from ringmul.generate.machine.frame_pointer import FRAME_POINTER
 from ringmul.isa import neon
 from ringmul.isa.aarch64 import LDR, STR
+from ringmul.isa.forms import Bank
 
 BATCH_LANE_BYTES = 32
 
@@ -21,7 +23,7 @@ def _new_code(name: str, parameters: str, sha3: bool = False) -> AArch64Code:
 
 
 class _CrowdedFrame:
-    """The scalar state leaves one register, for the counter. Both pointers wait on the stack."""
+    """The scalar state leaves only x29, for the counter. Both pointers wait on the stack."""
 
     def __init__(self, code: AArch64Code, state: Pointer) -> None:
         self.code = code
@@ -29,18 +31,19 @@ class _CrowdedFrame:
         code.put(STR, state.register, self.state)
         backwards = code.table("constants", [0, *reversed(ROUND_CONSTANTS)], 8)
         code.put(STR, backwards.register, self.table)
-        self.counter = code.literal(ROUNDS)
+        self.counter = code.literal(ROUNDS, Register(Bank.CORE, FRAME_POINTER))
         code.section()
 
     def load_constant(self, into: Register) -> None:
         self.code.put(LDR, into, self.table)
         self.code.put(LDR, into, Pointer(into, "constants").indexed(self.counter, (0,), 3))
 
-    def rounds(self, one: Callable[[], None]) -> Pointer:
+    def rounds(self, one: Callable[[], None], scratch: Register) -> Pointer:
         """Repeat one round, and point to the state again."""
         with self.code.loop("round", Iterations(self.counter)):
             one()
-        return Pointer(self.code(LDR, self.state), "state")
+        self.code.put(LDR, scratch, self.state)
+        return Pointer(scratch, "state")
 
 
 def single(name: str) -> Function:
@@ -48,7 +51,7 @@ def single(name: str) -> Function:
     before = code.pointer_argument("state")
     frame, state = _CrowdedFrame(code, before), ScalarState(code, shifter_share=0.5)
     state.load(lambda index: before.at(8 * index))
-    after = frame.rounds(lambda: state.round(frame.load_constant))
+    after = frame.rounds(lambda: state.round(frame.load_constant), state.scratch[0])
     state.store(lambda index: after.at(8 * index))
     return code.finish()
 
@@ -93,8 +96,8 @@ def batch(name: str, sha3: bool) -> Function:
     scalar.load(lambda index: before.at(BATCH_LANE_BYTES * index + 16))
     for index, home in enumerate(vectors.homes):
         code.put(neon.LDR, home, before.at(BATCH_LANE_BYTES * index))
-    after = frame.rounds(both)
-    scalar.store(lambda index: after.at(BATCH_LANE_BYTES * index + 16))
+    after = frame.rounds(both, scalar.scratch[0])
     for index, home in enumerate(vectors.homes):
         code.put(neon.STR, home, after.at(BATCH_LANE_BYTES * index))
+    scalar.store(lambda index: after.at(BATCH_LANE_BYTES * index + 16))
     return code.finish()

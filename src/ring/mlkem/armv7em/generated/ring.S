@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_mlkem_forward(int16_t *a)
  * For |a| <= 3328; |out| <= 14976. */
     .section .text.ringmul_mlkem_forward,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_mlkem_forward, %function
     .p2align 2
 ringmul_mlkem_forward:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #40
+    unwind_frame 40
     movw r1, #3329
     mov.w r2, #0x8000
     movw r3, #0xc5b6
@@ -361,7 +409,9 @@ ringmul_mlkem_forward:
     str r12, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #40
+    .cfi_adjust_cfa_offset -40
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_forward, . - ringmul_mlkem_forward
     .section .rodata.ringmul_mlkem_forward_roots0,"a",%progbits
     .type ringmul_mlkem_forward_roots0, %object
@@ -401,8 +451,11 @@ ringmul_mlkem_forward_roots1:
     .type ringmul_mlkem_inverse, %function
     .p2align 2
 ringmul_mlkem_inverse:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #28
+    unwind_frame 28
     movw r1, #3329
     mov.w r2, #0x8000
     movw r3, #0x74a8
@@ -624,7 +677,9 @@ ringmul_mlkem_inverse:
     str.w r12, [r0, #124]
     bne.w 1b
     add.w sp, sp, #28
+    .cfi_adjust_cfa_offset -28
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_inverse, . - ringmul_mlkem_inverse
     .section .rodata.ringmul_mlkem_inverse_roots0,"a",%progbits
     .type ringmul_mlkem_inverse_roots0, %object
@@ -686,8 +741,11 @@ ringmul_mlkem_inverse_roots1:
     .type ringmul_mlkem_reduce, %function
     .p2align 2
 ringmul_mlkem_reduce:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r1, r0, #512
     str.w r1, [sp]
     movw r1, #0xafb7
@@ -759,7 +817,9 @@ ringmul_mlkem_reduce:
     str r4, [r0, #-20]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_reduce, . - ringmul_mlkem_reduce
 
 /* ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
@@ -769,8 +829,11 @@ ringmul_mlkem_reduce:
     .type ringmul_mlkem_multiply_add64, %function
     .p2align 2
 ringmul_mlkem_multiply_add64:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r12, #3329
     mov.w r4, #0x8000
     movw r5, #:lower16:ringmul_mlkem_multiply_add64_roots
@@ -918,7 +981,9 @@ ringmul_mlkem_multiply_add64:
     strh r6, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_multiply_add64, . - ringmul_mlkem_multiply_add64
     .section .rodata.ringmul_mlkem_multiply_add64_roots,"a",%progbits
     .type ringmul_mlkem_multiply_add64_roots, %object
@@ -955,8 +1020,11 @@ ringmul_mlkem_multiply_add64_roots:
     .type ringmul_mlkem_multiply_add256, %function
     .p2align 2
 ringmul_mlkem_multiply_add256:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r12, #3329
     mov.w r4, #0x8000
     movw r5, #:lower16:ringmul_mlkem_multiply_add256_roots
@@ -1104,7 +1172,9 @@ ringmul_mlkem_multiply_add256:
     strh r6, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_multiply_add256, . - ringmul_mlkem_multiply_add256
     .section .rodata.ringmul_mlkem_multiply_add256_roots,"a",%progbits
     .type ringmul_mlkem_multiply_add256_roots, %object
@@ -1141,8 +1211,11 @@ ringmul_mlkem_multiply_add256_roots:
     .type ringmul_mlkem_pack, %function
     .p2align 2
 ringmul_mlkem_pack:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     /* 16 fields */
@@ -1195,7 +1268,9 @@ ringmul_mlkem_pack:
     str r8, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_pack, . - ringmul_mlkem_pack
 
 /* ringmul_mlkem_unpack64(uint16_t *out, const uint8_t *in)
@@ -1205,8 +1280,11 @@ ringmul_mlkem_pack:
     .type ringmul_mlkem_unpack64, %function
     .p2align 2
 ringmul_mlkem_unpack64:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #128
     str.w r2, [sp]
     /* 16 fields */
@@ -1263,7 +1341,9 @@ ringmul_mlkem_unpack64:
     str r11, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_unpack64, . - ringmul_mlkem_unpack64
 
 /* ringmul_mlkem_unpack256(uint16_t *out, const uint8_t *in)
@@ -1273,8 +1353,11 @@ ringmul_mlkem_unpack64:
     .type ringmul_mlkem_unpack256, %function
     .p2align 2
 ringmul_mlkem_unpack256:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     /* 16 fields */
@@ -1331,7 +1414,9 @@ ringmul_mlkem_unpack256:
     str r11, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_unpack256, . - ringmul_mlkem_unpack256
 
 /* int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t in[48])
@@ -1341,8 +1426,11 @@ ringmul_mlkem_unpack256:
     .type ringmul_mlkem_accept48, %function
     .p2align 2
 ringmul_mlkem_accept48:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #48
     str.w r2, [sp]
     mov.w r2, #2
@@ -1447,7 +1535,9 @@ ringmul_mlkem_accept48:
     add.w r0, r0, r3
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_accept48, . - ringmul_mlkem_accept48
 
 /* int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t in[168])
@@ -1457,8 +1547,11 @@ ringmul_mlkem_accept48:
     .type ringmul_mlkem_accept168, %function
     .p2align 2
 ringmul_mlkem_accept168:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #168
     str.w r2, [sp]
     mov.w r2, #2
@@ -1563,7 +1656,9 @@ ringmul_mlkem_accept168:
     add.w r0, r0, r3
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_accept168, . - ringmul_mlkem_accept168
 
 /* ringmul_mlkem_noise2(int16_t *a, const uint8_t *in)
@@ -1573,8 +1668,11 @@ ringmul_mlkem_accept168:
     .type ringmul_mlkem_noise2, %function
     .p2align 2
 ringmul_mlkem_noise2:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     mov.w r2, #0x55555555
     mov.w r3, #0x33333333
     mov.w r12, #0x88888888
@@ -1638,7 +1736,9 @@ ringmul_mlkem_noise2:
     str r4, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_noise2, . - ringmul_mlkem_noise2
 
 /* ringmul_mlkem_noise3(int16_t *a, const uint8_t *in)
@@ -1648,8 +1748,11 @@ ringmul_mlkem_noise2:
     .type ringmul_mlkem_noise3, %function
     .p2align 2
 ringmul_mlkem_noise3:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r2, #0x9249
     movt r2, #2340
     movw r3, #0x71c7
@@ -1745,7 +1848,9 @@ ringmul_mlkem_noise3:
     str r8, [r0, #-24]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_noise3, . - ringmul_mlkem_noise3
 
 /* ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *in)
@@ -1755,8 +1860,11 @@ ringmul_mlkem_noise3:
     .type ringmul_mlkem_add_noise2, %function
     .p2align 2
 ringmul_mlkem_add_noise2:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     mov.w r2, #0x55555555
     mov.w r3, #0x33333333
     mov.w r12, #0x88888888
@@ -1836,7 +1944,9 @@ ringmul_mlkem_add_noise2:
     str r4, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_add_noise2, . - ringmul_mlkem_add_noise2
 
 /* ringmul_mlkem_compress1(uint8_t *out, int16_t *a)
@@ -1846,8 +1956,11 @@ ringmul_mlkem_add_noise2:
     .type ringmul_mlkem_compress1, %function
     .p2align 2
 ringmul_mlkem_compress1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     movw r2, #0xdda0
@@ -1973,7 +2086,9 @@ ringmul_mlkem_compress1:
     str r12, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_compress1, . - ringmul_mlkem_compress1
 
 /* ringmul_mlkem_compress4(uint8_t *out, int16_t *a)
@@ -1983,8 +2098,11 @@ ringmul_mlkem_compress1:
     .type ringmul_mlkem_compress4, %function
     .p2align 2
 ringmul_mlkem_compress4:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     movw r2, #0xdda0
@@ -2054,7 +2172,9 @@ ringmul_mlkem_compress4:
     str lr, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_compress4, . - ringmul_mlkem_compress4
 
 /* ringmul_mlkem_compress5(uint8_t *out, int16_t *a)
@@ -2064,8 +2184,11 @@ ringmul_mlkem_compress4:
     .type ringmul_mlkem_compress5, %function
     .p2align 2
 ringmul_mlkem_compress5:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     movw r2, #0xdda0
@@ -2199,7 +2322,9 @@ ringmul_mlkem_compress5:
     str r10, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_compress5, . - ringmul_mlkem_compress5
 
 /* ringmul_mlkem_compress10(uint8_t *out, int16_t *a)
@@ -2209,8 +2334,11 @@ ringmul_mlkem_compress5:
     .type ringmul_mlkem_compress10, %function
     .p2align 2
 ringmul_mlkem_compress10:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     movw r2, #0xdda0
@@ -2288,7 +2416,9 @@ ringmul_mlkem_compress10:
     str r9, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_compress10, . - ringmul_mlkem_compress10
 
 /* ringmul_mlkem_compress11(uint8_t *out, int16_t *a)
@@ -2298,8 +2428,11 @@ ringmul_mlkem_compress10:
     .type ringmul_mlkem_compress11, %function
     .p2align 2
 ringmul_mlkem_compress11:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     movw r2, #0xdda0
@@ -2445,7 +2578,9 @@ ringmul_mlkem_compress11:
     str r7, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_compress11, . - ringmul_mlkem_compress11
 
 /* ringmul_mlkem_decompress10(int16_t *a, const uint8_t *in)
@@ -2455,8 +2590,11 @@ ringmul_mlkem_compress11:
     .type ringmul_mlkem_decompress10, %function
     .p2align 2
 ringmul_mlkem_decompress10:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     movw r2, #3329
@@ -2546,7 +2684,9 @@ ringmul_mlkem_decompress10:
     str r6, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_decompress10, . - ringmul_mlkem_decompress10
 
 /* ringmul_mlkem_decompress11(int16_t *a, const uint8_t *in)
@@ -2556,8 +2696,11 @@ ringmul_mlkem_decompress10:
     .type ringmul_mlkem_decompress11, %function
     .p2align 2
 ringmul_mlkem_decompress11:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     movw r2, #3329
@@ -2729,7 +2872,9 @@ ringmul_mlkem_decompress11:
     str r10, [r0, #-20]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_decompress11, . - ringmul_mlkem_decompress11
 
 /* ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *in)
@@ -2739,8 +2884,11 @@ ringmul_mlkem_decompress11:
     .type ringmul_mlkem_add_decompressed1, %function
     .p2align 2
 ringmul_mlkem_add_decompressed1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     movw r2, #1665
@@ -2881,7 +3029,9 @@ ringmul_mlkem_add_decompressed1:
     str r12, [r0, #-12]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_add_decompressed1, . - ringmul_mlkem_add_decompressed1
 
 /* ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *in)
@@ -2891,8 +3041,11 @@ ringmul_mlkem_add_decompressed1:
     .type ringmul_mlkem_subtract_decompressed4, %function
     .p2align 2
 ringmul_mlkem_subtract_decompressed4:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     movw r2, #3329
@@ -2987,7 +3140,9 @@ ringmul_mlkem_subtract_decompressed4:
     cmp.w r0, r10
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_subtract_decompressed4, . - ringmul_mlkem_subtract_decompressed4
 
 /* ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *in)
@@ -2997,8 +3152,11 @@ ringmul_mlkem_subtract_decompressed4:
     .type ringmul_mlkem_subtract_decompressed5, %function
     .p2align 2
 ringmul_mlkem_subtract_decompressed5:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     movw r2, #3329
@@ -3184,7 +3342,9 @@ ringmul_mlkem_subtract_decompressed5:
     str r12, [r0, #-12]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_subtract_decompressed5, . - ringmul_mlkem_subtract_decompressed5
 
 #if defined(__linux__) || defined(__clang__)

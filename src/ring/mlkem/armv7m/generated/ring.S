@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_mlkem_forward(int16_t *a)
  * For |a| <= 3328; |out| <= 14976. */
     .section .text.ringmul_mlkem_forward,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_mlkem_forward, %function
     .p2align 2
 ringmul_mlkem_forward:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #44
+    unwind_frame 44
     movw r1, #3329
     mov.w r2, #10
     movw r3, #0xc5b6
@@ -332,7 +380,9 @@ ringmul_mlkem_forward:
     strh r12, [r0, #-14]
     bne.w 1b
     add.w sp, sp, #44
+    .cfi_adjust_cfa_offset -44
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_forward, . - ringmul_mlkem_forward
     .section .rodata.ringmul_mlkem_forward_roots0,"a",%progbits
     .type ringmul_mlkem_forward_roots0, %object
@@ -372,8 +422,11 @@ ringmul_mlkem_forward_roots1:
     .type ringmul_mlkem_inverse, %function
     .p2align 2
 ringmul_mlkem_inverse:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #28
+    unwind_frame 28
     movw r1, #3329
     mov.w r2, #10
     movw r3, #0x74a8
@@ -736,7 +789,9 @@ ringmul_mlkem_inverse:
     strh.w r12, [r0, #382]
     bne.w 1b
     add.w sp, sp, #28
+    .cfi_adjust_cfa_offset -28
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_inverse, . - ringmul_mlkem_inverse
     .section .rodata.ringmul_mlkem_inverse_roots0,"a",%progbits
     .type ringmul_mlkem_inverse_roots0, %object
@@ -798,8 +853,11 @@ ringmul_mlkem_inverse_roots1:
     .type ringmul_mlkem_reduce, %function
     .p2align 2
 ringmul_mlkem_reduce:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r1, r0, #512
     str.w r1, [sp]
     movw r1, #0xafb7
@@ -924,7 +982,9 @@ ringmul_mlkem_reduce:
     strh r3, [r0, #-6]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_reduce, . - ringmul_mlkem_reduce
 
 /* ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
@@ -934,8 +994,11 @@ ringmul_mlkem_reduce:
     .type ringmul_mlkem_multiply_add64, %function
     .p2align 2
 ringmul_mlkem_multiply_add64:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r12, #3329
     mov.w r4, #10
     movw r5, #:lower16:ringmul_mlkem_multiply_add64_roots
@@ -1154,7 +1217,9 @@ ringmul_mlkem_multiply_add64:
     strh r6, [r0, #-2]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_multiply_add64, . - ringmul_mlkem_multiply_add64
     .section .rodata.ringmul_mlkem_multiply_add64_roots,"a",%progbits
     .type ringmul_mlkem_multiply_add64_roots, %object
@@ -1191,8 +1256,11 @@ ringmul_mlkem_multiply_add64_roots:
     .type ringmul_mlkem_multiply_add256, %function
     .p2align 2
 ringmul_mlkem_multiply_add256:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r12, #3329
     mov.w r4, #10
     movw r5, #:lower16:ringmul_mlkem_multiply_add256_roots
@@ -1411,7 +1479,9 @@ ringmul_mlkem_multiply_add256:
     strh r6, [r0, #-2]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_multiply_add256, . - ringmul_mlkem_multiply_add256
     .section .rodata.ringmul_mlkem_multiply_add256_roots,"a",%progbits
     .type ringmul_mlkem_multiply_add256_roots, %object
@@ -1448,8 +1518,11 @@ ringmul_mlkem_multiply_add256_roots:
     .type ringmul_mlkem_pack, %function
     .p2align 2
 ringmul_mlkem_pack:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     /* 16 fields */
@@ -1502,8 +1575,11 @@ ringmul_mlkem_pack:
     str r2, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_mlkem_pack, . - ringmul_mlkem_pack
 
 /* ringmul_mlkem_unpack64(uint16_t *out, const uint8_t *in)
@@ -1513,8 +1589,11 @@ ringmul_mlkem_pack:
     .type ringmul_mlkem_unpack64, %function
     .p2align 2
 ringmul_mlkem_unpack64:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #128
     str.w r2, [sp]
     /* 16 fields */
@@ -1571,8 +1650,11 @@ ringmul_mlkem_unpack64:
     str r3, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_mlkem_unpack64, . - ringmul_mlkem_unpack64
 
 /* ringmul_mlkem_unpack256(uint16_t *out, const uint8_t *in)
@@ -1582,8 +1664,11 @@ ringmul_mlkem_unpack64:
     .type ringmul_mlkem_unpack256, %function
     .p2align 2
 ringmul_mlkem_unpack256:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     /* 16 fields */
@@ -1640,8 +1725,11 @@ ringmul_mlkem_unpack256:
     str r3, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_mlkem_unpack256, . - ringmul_mlkem_unpack256
 
 /* int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t in[48])
@@ -1651,8 +1739,11 @@ ringmul_mlkem_unpack256:
     .type ringmul_mlkem_accept48, %function
     .p2align 2
 ringmul_mlkem_accept48:
+    begin_code
     push.w {r4, r5, r6, r7, r8}
+    unwind_pushed 4, r4, r5, r6, r7, r8
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #48
     str.w r2, [sp]
     mov.w r2, #2
@@ -1757,8 +1848,11 @@ ringmul_mlkem_accept48:
     cmp.w r1, r12
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_mlkem_accept48, . - ringmul_mlkem_accept48
 
 /* int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t in[168])
@@ -1768,8 +1862,11 @@ ringmul_mlkem_accept48:
     .type ringmul_mlkem_accept168, %function
     .p2align 2
 ringmul_mlkem_accept168:
+    begin_code
     push.w {r4, r5, r6, r7, r8}
+    unwind_pushed 4, r4, r5, r6, r7, r8
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #168
     str.w r2, [sp]
     mov.w r2, #2
@@ -1874,8 +1971,11 @@ ringmul_mlkem_accept168:
     cmp.w r1, r12
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_mlkem_accept168, . - ringmul_mlkem_accept168
 
 /* ringmul_mlkem_noise2(int16_t *a, const uint8_t *in)
@@ -1885,8 +1985,11 @@ ringmul_mlkem_accept168:
     .type ringmul_mlkem_noise2, %function
     .p2align 2
 ringmul_mlkem_noise2:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     mov.w r2, #0x55555555
     mov.w r3, #0x33333333
     mov.w r12, #0x88888888
@@ -1950,7 +2053,9 @@ ringmul_mlkem_noise2:
     cmp.w r0, r5
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_noise2, . - ringmul_mlkem_noise2
 
 /* ringmul_mlkem_noise3(int16_t *a, const uint8_t *in)
@@ -1960,8 +2065,11 @@ ringmul_mlkem_noise2:
     .type ringmul_mlkem_noise3, %function
     .p2align 2
 ringmul_mlkem_noise3:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r2, #0x9249
     movt r2, #2340
     movw r3, #0x71c7
@@ -2057,7 +2165,9 @@ ringmul_mlkem_noise3:
     str r5, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_noise3, . - ringmul_mlkem_noise3
 
 /* ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *in)
@@ -2067,8 +2177,11 @@ ringmul_mlkem_noise3:
     .type ringmul_mlkem_add_noise2, %function
     .p2align 2
 ringmul_mlkem_add_noise2:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     mov.w r2, #0x55555555
     mov.w r3, #0x33333333
     mov.w r12, #0x88888888
@@ -2164,7 +2277,9 @@ ringmul_mlkem_add_noise2:
     strh r4, [r0, #-2]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_add_noise2, . - ringmul_mlkem_add_noise2
 
 /* ringmul_mlkem_compress1(uint8_t *out, int16_t *a)
@@ -2174,8 +2289,11 @@ ringmul_mlkem_add_noise2:
     .type ringmul_mlkem_compress1, %function
     .p2align 2
 ringmul_mlkem_compress1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     movw r2, #0xafb7
@@ -2348,7 +2466,9 @@ ringmul_mlkem_compress1:
     str r3, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_compress1, . - ringmul_mlkem_compress1
 
 /* ringmul_mlkem_compress4(uint8_t *out, int16_t *a)
@@ -2358,8 +2478,11 @@ ringmul_mlkem_compress1:
     .type ringmul_mlkem_compress4, %function
     .p2align 2
 ringmul_mlkem_compress4:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     movw r2, #0xafb7
@@ -2452,7 +2575,9 @@ ringmul_mlkem_compress4:
     str r6, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_compress4, . - ringmul_mlkem_compress4
 
 /* ringmul_mlkem_compress5(uint8_t *out, int16_t *a)
@@ -2462,8 +2587,11 @@ ringmul_mlkem_compress4:
     .type ringmul_mlkem_compress5, %function
     .p2align 2
 ringmul_mlkem_compress5:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     movw r2, #0xafb7
@@ -2644,7 +2772,9 @@ ringmul_mlkem_compress5:
     str r8, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_compress5, . - ringmul_mlkem_compress5
 
 /* ringmul_mlkem_compress10(uint8_t *out, int16_t *a)
@@ -2654,8 +2784,11 @@ ringmul_mlkem_compress5:
     .type ringmul_mlkem_compress10, %function
     .p2align 2
 ringmul_mlkem_compress10:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     movw r2, #0xafb7
@@ -2789,7 +2922,9 @@ ringmul_mlkem_compress10:
     str r5, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_compress10, . - ringmul_mlkem_compress10
 
 /* ringmul_mlkem_compress11(uint8_t *out, int16_t *a)
@@ -2799,8 +2934,11 @@ ringmul_mlkem_compress10:
     .type ringmul_mlkem_compress11, %function
     .p2align 2
 ringmul_mlkem_compress11:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     movw r2, #0xafb7
@@ -3058,7 +3196,9 @@ ringmul_mlkem_compress11:
     cmp.w r1, r12
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_compress11, . - ringmul_mlkem_compress11
 
 /* ringmul_mlkem_decompress10(int16_t *a, const uint8_t *in)
@@ -3068,8 +3208,11 @@ ringmul_mlkem_compress11:
     .type ringmul_mlkem_decompress10, %function
     .p2align 2
 ringmul_mlkem_decompress10:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     movw r2, #3329
@@ -3159,7 +3302,9 @@ ringmul_mlkem_decompress10:
     cmp.w r0, lr
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_decompress10, . - ringmul_mlkem_decompress10
 
 /* ringmul_mlkem_decompress11(int16_t *a, const uint8_t *in)
@@ -3169,8 +3314,11 @@ ringmul_mlkem_decompress10:
     .type ringmul_mlkem_decompress11, %function
     .p2align 2
 ringmul_mlkem_decompress11:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     movw r2, #3329
@@ -3342,7 +3490,9 @@ ringmul_mlkem_decompress11:
     str r4, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_decompress11, . - ringmul_mlkem_decompress11
 
 /* ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *in)
@@ -3352,8 +3502,11 @@ ringmul_mlkem_decompress11:
     .type ringmul_mlkem_add_decompressed1, %function
     .p2align 2
 ringmul_mlkem_add_decompressed1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     movw r2, #1665
@@ -3526,7 +3679,9 @@ ringmul_mlkem_add_decompressed1:
     strh r8, [r0, #-10]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_add_decompressed1, . - ringmul_mlkem_add_decompressed1
 
 /* ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *in)
@@ -3536,8 +3691,11 @@ ringmul_mlkem_add_decompressed1:
     .type ringmul_mlkem_subtract_decompressed4, %function
     .p2align 2
 ringmul_mlkem_subtract_decompressed4:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     movw r2, #3329
@@ -3648,7 +3806,9 @@ ringmul_mlkem_subtract_decompressed4:
     cmp.w r0, r12
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_subtract_decompressed4, . - ringmul_mlkem_subtract_decompressed4
 
 /* ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *in)
@@ -3658,8 +3818,11 @@ ringmul_mlkem_subtract_decompressed4:
     .type ringmul_mlkem_subtract_decompressed5, %function
     .p2align 2
 ringmul_mlkem_subtract_decompressed5:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     movw r2, #3329
@@ -3877,7 +4040,9 @@ ringmul_mlkem_subtract_decompressed5:
     strh r4, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_subtract_decompressed5, . - ringmul_mlkem_subtract_decompressed5
 
 #if defined(__linux__) || defined(__clang__)

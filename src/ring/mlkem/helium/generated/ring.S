@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_mlkem_forward(int16_t *a)
  * For |a| <= 3328; |out| <= 17822. */
     .section .text.ringmul_mlkem_forward,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_mlkem_forward, %function
     .p2align 2
 ringmul_mlkem_forward:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r1, #:lower16:ringmul_mlkem_forward_roots0
     movt r1, #:upper16:ringmul_mlkem_forward_roots0
     movw r2, #0xf9c0
@@ -346,8 +394,10 @@ ringmul_mlkem_forward:
     vst41.32 {q0, q1, q2, q3}, [r2]
     vst42.32 {q0, q1, q2, q3}, [r2]
     vst43.32 {q0, q1, q2, q3}, [r2]!
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_forward, . - ringmul_mlkem_forward
     .section .rodata.ringmul_mlkem_forward_roots0,"a",%progbits
     .type ringmul_mlkem_forward_roots0, %object
@@ -406,8 +456,11 @@ ringmul_mlkem_forward_roots2:
     .type ringmul_mlkem_inverse, %function
     .p2align 2
 ringmul_mlkem_inverse:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r1, #:lower16:ringmul_mlkem_inverse_roots2
     movt r1, #:upper16:ringmul_mlkem_inverse_roots2
     add r2, r0, #0
@@ -782,8 +835,10 @@ ringmul_mlkem_inverse:
     vmla.s16 q5, q7, r2
     vstrw.32 q6, [r0, #-16]
     vstrw.32 q5, [r0, #240]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_mlkem_inverse, . - ringmul_mlkem_inverse
     .section .rodata.ringmul_mlkem_inverse_roots2,"a",%progbits
     .type ringmul_mlkem_inverse_roots2, %object
@@ -842,8 +897,11 @@ ringmul_mlkem_inverse_roots0:
     .type ringmul_mlkem_reduce, %function
     .p2align 2
 ringmul_mlkem_reduce:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     mov r1, #10
     movw r2, #0xf2ff
     movw r3, #3329
@@ -876,8 +934,10 @@ ringmul_mlkem_reduce:
     vstrw.32 q2, [r0, #16]
     vmin.u16 q1, q3, q4
     vstrw.32 q1, [r0], #32
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_mlkem_reduce, . - ringmul_mlkem_reduce
 
 /* ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
@@ -887,8 +947,11 @@ ringmul_mlkem_reduce:
     .type ringmul_mlkem_multiply_add64, %function
     .p2align 2
 ringmul_mlkem_multiply_add64:
+    begin_code
     push {r4, r5, r6, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r12, #:lower16:ringmul_mlkem_multiply_add64_roots
     movt r12, #:upper16:ringmul_mlkem_multiply_add64_roots
     add r12, r12, r3, lsl #1
@@ -967,8 +1030,10 @@ ringmul_mlkem_multiply_add64:
     vadd.i16 q4, q6, q4
     vst20.16 {q4, q5}, [r4]
     vst21.16 {q4, q5}, [r4]!
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, pc}
+    end_code
     .size ringmul_mlkem_multiply_add64, . - ringmul_mlkem_multiply_add64
     .section .rodata.ringmul_mlkem_multiply_add64_roots,"a",%progbits
     .type ringmul_mlkem_multiply_add64_roots, %object
@@ -999,8 +1064,11 @@ ringmul_mlkem_multiply_add64_roots:
     .type ringmul_mlkem_multiply_add256, %function
     .p2align 2
 ringmul_mlkem_multiply_add256:
+    begin_code
     push {r4, r5, r6, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r12, #:lower16:ringmul_mlkem_multiply_add256_roots
     movt r12, #:upper16:ringmul_mlkem_multiply_add256_roots
     add r12, r12, r3, lsl #1
@@ -1079,8 +1147,10 @@ ringmul_mlkem_multiply_add256:
     vadd.i16 q4, q6, q4
     vst20.16 {q4, q5}, [r4]
     vst21.16 {q4, q5}, [r4]!
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, pc}
+    end_code
     .size ringmul_mlkem_multiply_add256, . - ringmul_mlkem_multiply_add256
     .section .rodata.ringmul_mlkem_multiply_add256_roots,"a",%progbits
     .type ringmul_mlkem_multiply_add256_roots, %object
@@ -1111,7 +1181,9 @@ ringmul_mlkem_multiply_add256_roots:
     .type ringmul_mlkem_pack, %function
     .p2align 2
 ringmul_mlkem_pack:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_mlkem_pack_table0
     movt r2, #:upper16:ringmul_mlkem_pack_table0
     vldrw.u32 q0, [r2]
@@ -1137,6 +1209,7 @@ ringmul_mlkem_pack:
     add r0, r0, #21
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_mlkem_pack, . - ringmul_mlkem_pack
     .section .rodata.ringmul_mlkem_pack_table0,"a",%progbits
     .type ringmul_mlkem_pack_table0, %object
@@ -1152,8 +1225,11 @@ ringmul_mlkem_pack_table0:
     .type ringmul_mlkem_unpack64, %function
     .p2align 2
 ringmul_mlkem_unpack64:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     movw r2, #:lower16:ringmul_mlkem_unpack64_table0
     movt r2, #:upper16:ringmul_mlkem_unpack64_table0
     vldrw.u32 q0, [r2]
@@ -1178,8 +1254,10 @@ ringmul_mlkem_unpack64:
     vsub.i16 q4, q3, r2
     vmin.u16 q3, q3, q4
     vstrw.32 q3, [r0], #16
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_mlkem_unpack64, . - ringmul_mlkem_unpack64
     .section .rodata.ringmul_mlkem_unpack64_table0,"a",%progbits
     .type ringmul_mlkem_unpack64_table0, %object
@@ -1195,8 +1273,11 @@ ringmul_mlkem_unpack64_table0:
     .type ringmul_mlkem_unpack256, %function
     .p2align 2
 ringmul_mlkem_unpack256:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     movw r2, #:lower16:ringmul_mlkem_unpack256_table0
     movt r2, #:upper16:ringmul_mlkem_unpack256_table0
     vldrw.u32 q0, [r2]
@@ -1221,8 +1302,10 @@ ringmul_mlkem_unpack256:
     vsub.i16 q4, q3, r2
     vmin.u16 q3, q3, q4
     vstrw.32 q3, [r0], #16
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_mlkem_unpack256, . - ringmul_mlkem_unpack256
     .section .rodata.ringmul_mlkem_unpack256_table0,"a",%progbits
     .type ringmul_mlkem_unpack256_table0, %object
@@ -1238,8 +1321,11 @@ ringmul_mlkem_unpack256_table0:
     .type ringmul_mlkem_accept48, %function
     .p2align 2
 ringmul_mlkem_accept48:
+    begin_code
     push {r4, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r12, #:lower16:ringmul_mlkem_accept48_table2
     movt r12, #:upper16:ringmul_mlkem_accept48_table2
     vldrw.u32 q3, [r12, #16]
@@ -1278,8 +1364,10 @@ ringmul_mlkem_accept48:
     vldrb.u16 q7, [r4]
     vstrh.16 q5, [r0, q7]
     vmlava.u16 r0, q6, q3
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, pc}
+    end_code
     .size ringmul_mlkem_accept48, . - ringmul_mlkem_accept48
     .section .rodata.ringmul_mlkem_accept48_table0,"a",%progbits
     .type ringmul_mlkem_accept48_table0, %object
@@ -1434,8 +1522,11 @@ ringmul_mlkem_accept48_table2:
     .type ringmul_mlkem_accept168, %function
     .p2align 2
 ringmul_mlkem_accept168:
+    begin_code
     push {r4, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r12, #:lower16:ringmul_mlkem_accept168_table2
     movt r12, #:upper16:ringmul_mlkem_accept168_table2
     vldrw.u32 q3, [r12, #16]
@@ -1474,8 +1565,10 @@ ringmul_mlkem_accept168:
     vldrb.u16 q7, [r4]
     vstrh.16 q5, [r0, q7]
     vmlava.u16 r0, q6, q3
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, pc}
+    end_code
     .size ringmul_mlkem_accept168, . - ringmul_mlkem_accept168
     .section .rodata.ringmul_mlkem_accept168_table0,"a",%progbits
     .type ringmul_mlkem_accept168_table0, %object
@@ -1630,8 +1723,11 @@ ringmul_mlkem_accept168_table2:
     .type ringmul_mlkem_noise2, %function
     .p2align 2
 ringmul_mlkem_noise2:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     mov r2, #5
     vdup.16 q0, r2
     movw r2, #0x1001
@@ -1661,8 +1757,10 @@ ringmul_mlkem_noise2:
     vshr.u16 q3, q2, #2
     vmla.s16 q2, q3, r12
     vstrw.32 q2, [r0], #16
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_mlkem_noise2, . - ringmul_mlkem_noise2
 
 /* ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *in)
@@ -1672,8 +1770,11 @@ ringmul_mlkem_noise2:
     .type ringmul_mlkem_add_noise2, %function
     .p2align 2
 ringmul_mlkem_add_noise2:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     mov r2, #5
     vdup.16 q0, r2
     movw r2, #0x1001
@@ -1707,8 +1808,10 @@ ringmul_mlkem_add_noise2:
     vldrw.u32 q4, [r0]
     vadd.i16 q2, q4, q2
     vstrw.32 q2, [r0], #16
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_mlkem_add_noise2, . - ringmul_mlkem_add_noise2
 
 /* ringmul_mlkem_noise3(int16_t *out, const uint8_t *in)
@@ -1718,8 +1821,11 @@ ringmul_mlkem_add_noise2:
     .type ringmul_mlkem_noise3, %function
     .p2align 2
 ringmul_mlkem_noise3:
+    begin_code
     push {r4, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r2, #:lower16:ringmul_mlkem_noise3_table0
     movw r3, #0x3333
     vdup.16 q4, r3
@@ -1770,8 +1876,10 @@ ringmul_mlkem_noise3:
     vshr.u16 q5, q7, #12
     vsub.i16 q5, q5, r4
     vstrw.32 q5, [r0], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, pc}
+    end_code
     .size ringmul_mlkem_noise3, . - ringmul_mlkem_noise3
     .section .rodata.ringmul_mlkem_noise3_table0,"a",%progbits
     .type ringmul_mlkem_noise3_table0, %object
@@ -1787,7 +1895,9 @@ ringmul_mlkem_noise3_table0:
     .type ringmul_mlkem_compress1, %function
     .p2align 2
 ringmul_mlkem_compress1:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #0xafb7
     movt r2, #19
     /* eight quotients */
@@ -1839,6 +1949,7 @@ ringmul_mlkem_compress1:
     add r0, r0, #7
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_mlkem_compress1, . - ringmul_mlkem_compress1
     .section .rodata.ringmul_mlkem_compress1_table0,"a",%progbits
     .type ringmul_mlkem_compress1_table0, %object
@@ -1854,7 +1965,9 @@ ringmul_mlkem_compress1_table0:
     .type ringmul_mlkem_compress4, %function
     .p2align 2
 ringmul_mlkem_compress4:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #0x7dbb
     movt r2, #157
     /* eight quotients */
@@ -1888,6 +2001,7 @@ ringmul_mlkem_compress4:
     add r0, r0, #7
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_mlkem_compress4, . - ringmul_mlkem_compress4
     .section .rodata.ringmul_mlkem_compress4_table0,"a",%progbits
     .type ringmul_mlkem_compress4_table0, %object
@@ -1903,7 +2017,9 @@ ringmul_mlkem_compress4_table0:
     .type ringmul_mlkem_compress5, %function
     .p2align 2
 ringmul_mlkem_compress5:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #0xfb77
     movt r2, #314
     /* eight quotients */
@@ -1967,6 +2083,7 @@ ringmul_mlkem_compress5:
     add r0, r0, #35
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_mlkem_compress5, . - ringmul_mlkem_compress5
     .section .rodata.ringmul_mlkem_compress5_table0,"a",%progbits
     .type ringmul_mlkem_compress5_table0, %object
@@ -1982,7 +2099,9 @@ ringmul_mlkem_compress5_table0:
     .type ringmul_mlkem_compress10, %function
     .p2align 2
 ringmul_mlkem_compress10:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #0x6ed0
     movt r2, #0x275f
     /* eight quotients */
@@ -2034,6 +2153,7 @@ ringmul_mlkem_compress10:
     add r0, r0, #35
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_mlkem_compress10, . - ringmul_mlkem_compress10
     .section .rodata.ringmul_mlkem_compress10_table0,"a",%progbits
     .type ringmul_mlkem_compress10_table0, %object
@@ -2049,7 +2169,9 @@ ringmul_mlkem_compress10_table0:
     .type ringmul_mlkem_compress11, %function
     .p2align 2
 ringmul_mlkem_compress11:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #0xdda0
     movt r2, #0x4ebe
     /* eight quotients */
@@ -2131,6 +2253,7 @@ ringmul_mlkem_compress11:
     add r0, r0, #77
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_mlkem_compress11, . - ringmul_mlkem_compress11
     .section .rodata.ringmul_mlkem_compress11_table0,"a",%progbits
     .type ringmul_mlkem_compress11_table0, %object
@@ -2146,7 +2269,9 @@ ringmul_mlkem_compress11_table0:
     .type ringmul_mlkem_decompress10, %function
     .p2align 2
 ringmul_mlkem_decompress10:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_mlkem_decompress10_table0
     movt r2, #:upper16:ringmul_mlkem_decompress10_table0
     vldrw.u32 q0, [r2]
@@ -2172,6 +2297,7 @@ ringmul_mlkem_decompress10:
     vqrdmulh.s16 q3, q3, r2
     vstrw.32 q3, [r0], #16
     pop {pc}
+    end_code
     .size ringmul_mlkem_decompress10, . - ringmul_mlkem_decompress10
     .section .rodata.ringmul_mlkem_decompress10_table0,"a",%progbits
     .type ringmul_mlkem_decompress10_table0, %object
@@ -2187,8 +2313,11 @@ ringmul_mlkem_decompress10_table0:
     .type ringmul_mlkem_decompress11, %function
     .p2align 2
 ringmul_mlkem_decompress11:
+    begin_code
     push {lr}
-    vpush {d8-d13}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     movw r2, #:lower16:ringmul_mlkem_decompress11_table0
     movt r2, #:upper16:ringmul_mlkem_decompress11_table0
     vldrw.u32 q0, [r2]
@@ -2221,8 +2350,10 @@ ringmul_mlkem_decompress11:
     vshl.i16 q6, q6, #4
     vqrdmulh.s16 q6, q6, r2
     vstrw.32 q6, [r0], #16
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_mlkem_decompress11, . - ringmul_mlkem_decompress11
     .section .rodata.ringmul_mlkem_decompress11_table0,"a",%progbits
     .type ringmul_mlkem_decompress11_table0, %object
@@ -2239,8 +2370,11 @@ ringmul_mlkem_decompress11_table0:
     .type ringmul_mlkem_add_decompressed1, %function
     .p2align 2
 ringmul_mlkem_add_decompressed1:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     movw r2, #:lower16:ringmul_mlkem_add_decompressed1_table0
     movt r2, #:upper16:ringmul_mlkem_add_decompressed1_table0
     vldrw.u32 q0, [r2]
@@ -2269,8 +2403,10 @@ ringmul_mlkem_add_decompressed1:
     vldrw.u32 q4, [r0]
     vadd.i16 q3, q4, q3
     vstrw.32 q3, [r0], #16
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_mlkem_add_decompressed1, . - ringmul_mlkem_add_decompressed1
     .section .rodata.ringmul_mlkem_add_decompressed1_table0,"a",%progbits
     .type ringmul_mlkem_add_decompressed1_table0, %object
@@ -2286,8 +2422,11 @@ ringmul_mlkem_add_decompressed1_table0:
     .type ringmul_mlkem_subtract_decompressed4, %function
     .p2align 2
 ringmul_mlkem_subtract_decompressed4:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     movw r2, #:lower16:ringmul_mlkem_subtract_decompressed4_table0
     movt r2, #:upper16:ringmul_mlkem_subtract_decompressed4_table0
     vldrw.u32 q0, [r2]
@@ -2316,8 +2455,10 @@ ringmul_mlkem_subtract_decompressed4:
     vldrw.u32 q4, [r0]
     vsub.i16 q3, q4, q3
     vstrw.32 q3, [r0], #16
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_mlkem_subtract_decompressed4, . - ringmul_mlkem_subtract_decompressed4
     .section .rodata.ringmul_mlkem_subtract_decompressed4_table0,"a",%progbits
     .type ringmul_mlkem_subtract_decompressed4_table0, %object
@@ -2333,8 +2474,11 @@ ringmul_mlkem_subtract_decompressed4_table0:
     .type ringmul_mlkem_subtract_decompressed5, %function
     .p2align 2
 ringmul_mlkem_subtract_decompressed5:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     movw r2, #:lower16:ringmul_mlkem_subtract_decompressed5_table0
     movt r2, #:upper16:ringmul_mlkem_subtract_decompressed5_table0
     vldrw.u32 q0, [r2]
@@ -2363,8 +2507,10 @@ ringmul_mlkem_subtract_decompressed5:
     vldrw.u32 q4, [r0]
     vsub.i16 q3, q4, q3
     vstrw.32 q3, [r0], #16
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_mlkem_subtract_decompressed5, . - ringmul_mlkem_subtract_decompressed5
     .section .rodata.ringmul_mlkem_subtract_decompressed5_table0,"a",%progbits
     .type ringmul_mlkem_subtract_decompressed5_table0, %object

@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,15 +47,40 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
 /* ringmul_mlkem_forward(int16_t *a)
  * For |a| <= 3328; |out| <= 17743. */
     begin_function ringmul_mlkem_forward
     sub sp, sp, #48
+    .cfi_adjust_cfa_offset 48
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     str d12, [sp, #32]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
     add x1, x0, #0
     mov x3, #3329
     dup v16.8h, w3
@@ -524,9 +551,15 @@ _\name\():
     ldp d8, d9, [sp, #0]
     ldp d10, d11, [sp, #16]
     ldr d12, [sp, #32]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
     add sp, sp, #48
+    .cfi_adjust_cfa_offset -48
     ret
-    end_symbol ringmul_mlkem_forward
+    end_function ringmul_mlkem_forward
     begin_table ringmul_mlkem_forward_twiddles0
     .short -1600, -1600, -1600, -1600, -1600, -1600, -1600, -1600, -15749, -15749, -15749, -15749, -15749, -15749, -15749, -15749
     .short -749, -749, -749, -749, -749, -749, -749, -749, -7373, -7373, -7373, -7373, -7373, -7373, -7373, -7373
@@ -591,10 +624,19 @@ _\name\():
  * For |a| <= 2944; |out| <= 2875. */
     begin_function ringmul_mlkem_inverse
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     stp d14, d15, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
+    .cfi_rel_offset d15, 56
     add x1, x0, #0
     add x2, x0, #0
     mov x4, #3329
@@ -946,9 +988,18 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldp d14, d15, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_mlkem_inverse
+    end_function ringmul_mlkem_inverse
     begin_table ringmul_mlkem_inverse_twiddles0
     .short 1600, 1600, 1600, 1600, 1600, 1600, 1600, 1600, 15749, 15749, 15749, 15749, 15749, 15749, 15749, 15749
     .short 1, 1, 40, 40, 1600, 1600, 749, 749, 10, 10, 394, 394, 15749, 15749, 7373, 7373
@@ -1080,7 +1131,7 @@ _\name\():
     umin v18.8h, v22.8h, v23.8h
     str q18, [x0, #-64]
     ret
-    end_symbol ringmul_mlkem_reduce
+    end_function ringmul_mlkem_reduce
 
 /* ringmul_mlkem_prepare(int16_t *factor)
  * Each eight residues become two vectors of factors; the third ones follow them all. */
@@ -1161,7 +1212,7 @@ _\name\():
     sub v19.8h, v19.8h, v31.8h
     stp q31, q19, [x0], #32
     ret
-    end_symbol ringmul_mlkem_prepare
+    end_function ringmul_mlkem_prepare
     begin_table ringmul_mlkem_prepare_roots
     .short -1103, 1103, 430, -430, 555, -555, 843, -843, -10857, 10857, 4233, -4233, 5463, -5463, 8298, -8298
     .short -1251, 1251, 871, -871, 1550, -1550, 105, -105, -12314, 12314, 8573, -8573, 15257, -15257, 1034, -1034
@@ -1185,9 +1236,16 @@ _\name\():
  * The sum of 2 products, for factors prepared from |b| <= 17743; |sum| <= 2304. */
     begin_function ringmul_mlkem_dot2
     sub sp, sp, #48
+    .cfi_adjust_cfa_offset 48
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
     add x3, x1, #0
     add x4, x1, #512
     add x5, x2, #512
@@ -1354,17 +1412,30 @@ _\name\():
     ldp d8, d9, [sp, #0]
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
     add sp, sp, #48
+    .cfi_adjust_cfa_offset -48
     ret
-    end_symbol ringmul_mlkem_dot2
+    end_function ringmul_mlkem_dot2
 
 /* ringmul_mlkem_dot3(int16_t *sum, const int16_t *row, const int16_t *factors)
  * The sum of 3 products, for factors prepared from |b| <= 17743; |sum| <= 2624. */
     begin_function ringmul_mlkem_dot3
     sub sp, sp, #48
+    .cfi_adjust_cfa_offset 48
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     str d12, [sp, #32]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
     add x3, x1, #0
     add x4, x1, #512
     add x5, x1, #1024
@@ -1478,17 +1549,30 @@ _\name\():
     ldp d8, d9, [sp, #0]
     ldp d10, d11, [sp, #16]
     ldr d12, [sp, #32]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
     add sp, sp, #48
+    .cfi_adjust_cfa_offset -48
     ret
-    end_symbol ringmul_mlkem_dot3
+    end_function ringmul_mlkem_dot3
 
 /* ringmul_mlkem_dot4(int16_t *sum, const int16_t *row, const int16_t *factors)
  * The sum of 4 products, for factors prepared from |b| <= 17743; |sum| <= 2944. */
     begin_function ringmul_mlkem_dot4
     sub sp, sp, #48
+    .cfi_adjust_cfa_offset 48
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
     add x3, x1, #0
     add x4, x1, #512
     add x5, x1, #1024
@@ -1625,9 +1709,16 @@ _\name\():
     ldp d8, d9, [sp, #0]
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
     add sp, sp, #48
+    .cfi_adjust_cfa_offset -48
     ret
-    end_symbol ringmul_mlkem_dot4
+    end_function ringmul_mlkem_dot4
 
 /* ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
  * sum += a b, for 64 coefficients and |b| <= 17743; |sum| <= 1978 afterwards. */
@@ -1736,7 +1827,7 @@ _\name\():
     mls v30.8h, v23.8h, v18.8h
     st2 {v29.8h, v30.8h}, [x0], #32
     ret
-    end_symbol ringmul_mlkem_multiply_add64
+    end_function ringmul_mlkem_multiply_add64
     begin_table ringmul_mlkem_multiply_add64_roots
     .short -1103, 1103, 430, -430, 555, -555, 843, -843, -10857, 10857, 4233, -4233, 5463, -5463, 8298, -8298
     .short -1251, 1251, 871, -871, 1550, -1550, 105, -105, -12314, 12314, 8573, -8573, 15257, -15257, 1034, -1034
@@ -1863,7 +1954,7 @@ _\name\():
     mls v30.8h, v23.8h, v18.8h
     st2 {v29.8h, v30.8h}, [x0], #32
     ret
-    end_symbol ringmul_mlkem_multiply_add256
+    end_function ringmul_mlkem_multiply_add256
     begin_table ringmul_mlkem_multiply_add256_roots
     .short -1103, 1103, 430, -430, 555, -555, 843, -843, -10857, 10857, 4233, -4233, 5463, -5463, 8298, -8298
     .short -1251, 1251, 871, -871, 1550, -1550, 105, -105, -12314, 12314, 8573, -8573, 15257, -15257, 1034, -1034
@@ -1910,7 +2001,7 @@ _\name\():
     shrn2 v18.16b, v22.8h, #4
     st3 {v16.16b, v17.16b, v18.16b}, [x0], #48
     ret
-    end_symbol ringmul_mlkem_pack
+    end_function ringmul_mlkem_pack
 
 /* ringmul_mlkem_unpack64(uint16_t *out, const uint8_t *packed)
  * Reads 64 values of 12 bits. */
@@ -1952,7 +2043,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_mlkem_unpack64
+    end_function ringmul_mlkem_unpack64
     begin_table ringmul_mlkem_unpack64_constant0
     .byte 0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11
     end_symbol ringmul_mlkem_unpack64_constant0
@@ -2025,7 +2116,7 @@ _\name\():
     str q19, [x0, #-32]
     str q21, [x0, #-16]
     ret
-    end_symbol ringmul_mlkem_unpack256
+    end_function ringmul_mlkem_unpack256
     begin_table ringmul_mlkem_unpack256_constant0
     .byte 0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11
     end_symbol ringmul_mlkem_unpack256_constant0
@@ -2100,7 +2191,7 @@ _\name\():
     fmov x1, d18
     mov x0, x1
     ret
-    end_symbol ringmul_mlkem_out_of_range
+    end_function ringmul_mlkem_out_of_range
     begin_table ringmul_mlkem_out_of_range_constant0
     .byte 0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11
     end_symbol ringmul_mlkem_out_of_range_constant0
@@ -2185,7 +2276,7 @@ _\name\():
     str q18, [x0]
     add x0, x0, x4
     ret
-    end_symbol ringmul_mlkem_accept48
+    end_function ringmul_mlkem_accept48
     begin_table ringmul_mlkem_accept48_compaction
     .byte 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1
     .byte 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1
@@ -2462,7 +2553,9 @@ _\name\():
  * Its addresses depend on `packed`, which is public. */
     begin_function ringmul_mlkem_accept168
     sub sp, sp, #16
+    .cfi_adjust_cfa_offset 16
     str d8, [sp, #0]
+    .cfi_rel_offset d8, 0
     ldr q16, [x1]
     adrp x2, PAGE(ringmul_mlkem_accept168_constant2)
     ldr q17, [x1, #12]
@@ -2667,9 +2760,11 @@ _\name\():
     str q17, [x0]
     add x0, x0, x7
     ldr d8, [sp, #0]
+    .cfi_restore d8
     add sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     ret
-    end_symbol ringmul_mlkem_accept168
+    end_function ringmul_mlkem_accept168
     begin_table ringmul_mlkem_accept168_compaction
     .byte 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1
     .byte 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1
@@ -2980,7 +3075,7 @@ _\name\():
     stp q19, q23, [x0], #32
     stp q22, q20, [x0], #32
     ret
-    end_symbol ringmul_mlkem_noise2
+    end_function ringmul_mlkem_noise2
     begin_table ringmul_mlkem_noise2_constant0
     .byte 0, 1, 1, 2, 255, 0, 0, 1, 255, 0, 0, 1, 254, 255, 255, 0
     end_symbol ringmul_mlkem_noise2_constant0
@@ -3028,7 +3123,7 @@ _\name\():
     stp q22, q23, [x0], #32
     stp q20, q18, [x0], #32
     ret
-    end_symbol ringmul_mlkem_add_noise2
+    end_function ringmul_mlkem_add_noise2
     begin_table ringmul_mlkem_add_noise2_constant0
     .byte 0, 1, 1, 2, 255, 0, 0, 1, 255, 0, 0, 1, 254, 255, 255, 0
     end_symbol ringmul_mlkem_add_noise2_constant0
@@ -3121,7 +3216,7 @@ _\name\():
     str q25, [x0, #-48]
     str q21, [x0, #-16]
     ret
-    end_symbol ringmul_mlkem_noise3
+    end_function ringmul_mlkem_noise3
     begin_table ringmul_mlkem_noise3_constant0
     .byte 255, 0, 0, 1, 1, 2, 255, 2, 255, 3, 3, 4, 4, 5, 255, 5
     end_symbol ringmul_mlkem_noise3_constant0
@@ -3278,7 +3373,7 @@ _\name\():
     str b2, [x0, #-1]
     str b27, [x0, #-3]
     ret
-    end_symbol ringmul_mlkem_compress1
+    end_function ringmul_mlkem_compress1
     begin_table ringmul_mlkem_compress1_constant0
     .short 15, 0, 15, 0, 15, 0, 15, 0
     end_symbol ringmul_mlkem_compress1_constant0
@@ -3424,7 +3519,7 @@ _\name\():
     tbl v26.16b, {v27.16b}, v23.16b
     str s26, [x0, #-8]
     ret
-    end_symbol ringmul_mlkem_compress4
+    end_function ringmul_mlkem_compress4
     begin_table ringmul_mlkem_compress4_constant0
     .short 12, 0, 12, 0, 12, 0, 12, 0
     end_symbol ringmul_mlkem_compress4_constant0
@@ -3598,7 +3693,7 @@ _\name\():
     str s5, [x0, #-9]
     str s31, [x0, #-19]
     ret
-    end_symbol ringmul_mlkem_compress5
+    end_function ringmul_mlkem_compress5
     begin_table ringmul_mlkem_compress5_constant0
     .short 11, 0, 11, 0, 11, 0, 11, 0
     end_symbol ringmul_mlkem_compress5_constant0
@@ -3761,7 +3856,7 @@ _\name\():
     str d26, [x0, #-8]
     str d4, [x0, #-38]
     ret
-    end_symbol ringmul_mlkem_compress10
+    end_function ringmul_mlkem_compress10
     begin_table ringmul_mlkem_compress10_constant0
     .short 6, 0, 6, 0, 6, 0, 6, 0
     end_symbol ringmul_mlkem_compress10_constant0
@@ -3935,7 +4030,7 @@ _\name\():
     str d5, [x0, #-19]
     str d31, [x0, #-41]
     ret
-    end_symbol ringmul_mlkem_compress11
+    end_function ringmul_mlkem_compress11
     begin_table ringmul_mlkem_compress11_constant0
     .short 5, 0, 5, 0, 5, 0, 5, 0
     end_symbol ringmul_mlkem_compress11_constant0
@@ -4034,7 +4129,7 @@ _\name\():
     sqrdmulh v23.8h, v23.8h, v19.8h
     str q23, [x0, #-16]
     ret
-    end_symbol ringmul_mlkem_decompress10
+    end_function ringmul_mlkem_decompress10
     begin_table ringmul_mlkem_decompress10_constant0
     .byte 0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 6, 7, 7, 8, 8, 9
     end_symbol ringmul_mlkem_decompress10_constant0
@@ -4160,7 +4255,7 @@ _\name\():
     str q28, [x0, #-16]
     str q26, [x0, #-32]
     ret
-    end_symbol ringmul_mlkem_decompress11
+    end_function ringmul_mlkem_decompress11
     begin_table ringmul_mlkem_decompress11_constant0
     .byte 0, 1, 1, 2, 3, 4, 4, 5, 5, 6, 7, 8, 8, 9, 9, 10
     end_symbol ringmul_mlkem_decompress11_constant0
@@ -4184,9 +4279,15 @@ _\name\():
  * a += round(3329 field / 2). */
     begin_function ringmul_mlkem_add_decompressed1
     sub sp, sp, #48
+    .cfi_adjust_cfa_offset 48
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     str d12, [sp, #32]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
     adrp x2, PAGE(ringmul_mlkem_add_decompressed1_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_mlkem_add_decompressed1_constant0)
     ldr q16, [x2]
@@ -4359,9 +4460,15 @@ _\name\():
     ldp d8, d9, [sp, #0]
     ldp d10, d11, [sp, #16]
     ldr d12, [sp, #32]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
     add sp, sp, #48
+    .cfi_adjust_cfa_offset -48
     ret
-    end_symbol ringmul_mlkem_add_decompressed1
+    end_function ringmul_mlkem_add_decompressed1
     begin_table ringmul_mlkem_add_decompressed1_constant0
     .byte 255, 0, 255, 0, 255, 0, 255, 0, 255, 0, 255, 0, 255, 0, 255, 0
     end_symbol ringmul_mlkem_add_decompressed1_constant0
@@ -4485,7 +4592,7 @@ _\name\():
     str q21, [x0, #-16]
     str q31, [x0, #-48]
     ret
-    end_symbol ringmul_mlkem_subtract_decompressed4
+    end_function ringmul_mlkem_subtract_decompressed4
     begin_table ringmul_mlkem_subtract_decompressed4_constant0
     .byte 255, 0, 255, 0, 255, 1, 255, 1, 255, 2, 255, 2, 255, 3, 255, 3
     end_symbol ringmul_mlkem_subtract_decompressed4_constant0
@@ -4593,7 +4700,7 @@ _\name\():
     str q22, [x0, #-16]
     str q31, [x0, #-48]
     ret
-    end_symbol ringmul_mlkem_subtract_decompressed5
+    end_function ringmul_mlkem_subtract_decompressed5
     begin_table ringmul_mlkem_subtract_decompressed5_constant0
     .byte 255, 0, 0, 1, 255, 1, 1, 2, 2, 3, 255, 3, 3, 4, 255, 4
     end_symbol ringmul_mlkem_subtract_decompressed5_constant0
@@ -4606,10 +4713,20 @@ _\name\():
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif

@@ -3,13 +3,60 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntru_divstep16_mod2(uint32_t *planes, uint32_t swap, uint32_t add) */
     .section .text.ringmul_ntru_divstep16_mod2,"ax",%progbits
     .global ringmul_ntru_divstep16_mod2
     .type ringmul_ntru_divstep16_mod2, %function
     .p2align 2
 ringmul_ntru_divstep16_mod2:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9
     uadd8 r3, r1, r1
     ldr.w r1, [r0, #8]
     ldr.w r3, [r0, #144]
@@ -236,7 +283,9 @@ ringmul_ntru_divstep16_mod2:
     eor r1, r8, r1
     str.w r1, [r0, #260]
     pop {r4, r5, r6, r7, r8, r9}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntru_divstep16_mod2, . - ringmul_ntru_divstep16_mod2
 
 /* ringmul_ntru_divstep16_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t negate) */
@@ -245,7 +294,9 @@ ringmul_ntru_divstep16_mod2:
     .type ringmul_ntru_divstep16_mod3, %function
     .p2align 2
 ringmul_ntru_divstep16_mod3:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10
     uadd8 r12, r1, r1
     ldr.w r1, [r0, #8]
     ldr.w r12, [r0, #144]
@@ -824,7 +875,9 @@ ringmul_ntru_divstep16_mod3:
     orr r1, r1, r4
     str.w r1, [r0, #260]
     pop {r4, r5, r6, r7, r8, r9, r10}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntru_divstep16_mod3, . - ringmul_ntru_divstep16_mod3
 
 /* ringmul_ntru_divstep22_mod2(uint32_t *planes, uint32_t swap, uint32_t add) */
@@ -833,7 +886,9 @@ ringmul_ntru_divstep16_mod3:
     .type ringmul_ntru_divstep22_mod2, %function
     .p2align 2
 ringmul_ntru_divstep22_mod2:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9
     uadd8 r3, r1, r1
     ldr.w r1, [r0, #8]
     ldr.w r3, [r0, #192]
@@ -1144,7 +1199,9 @@ ringmul_ntru_divstep22_mod2:
     eor r1, r8, r1
     str.w r1, [r0, #356]
     pop {r4, r5, r6, r7, r8, r9}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntru_divstep22_mod2, . - ringmul_ntru_divstep22_mod2
 
 /* ringmul_ntru_divstep22_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t negate) */
@@ -1153,7 +1210,9 @@ ringmul_ntru_divstep22_mod2:
     .type ringmul_ntru_divstep22_mod3, %function
     .p2align 2
 ringmul_ntru_divstep22_mod3:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10
     uadd8 r12, r1, r1
     ldr.w r1, [r0, #8]
     ldr.w r12, [r0, #192]
@@ -1948,7 +2007,9 @@ ringmul_ntru_divstep22_mod3:
     orr r1, r1, r4
     str.w r1, [r0, #356]
     pop {r4, r5, r6, r7, r8, r9, r10}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntru_divstep22_mod3, . - ringmul_ntru_divstep22_mod3
 
 /* ringmul_ntru_divstep26_mod2(uint32_t *planes, uint32_t swap, uint32_t add) */
@@ -1957,7 +2018,9 @@ ringmul_ntru_divstep22_mod3:
     .type ringmul_ntru_divstep26_mod2, %function
     .p2align 2
 ringmul_ntru_divstep26_mod2:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9
     uadd8 r3, r1, r1
     ldr.w r1, [r0, #8]
     ldr.w r3, [r0, #224]
@@ -2324,7 +2387,9 @@ ringmul_ntru_divstep26_mod2:
     eor r1, r8, r1
     str.w r1, [r0, #420]
     pop {r4, r5, r6, r7, r8, r9}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntru_divstep26_mod2, . - ringmul_ntru_divstep26_mod2
 
 /* ringmul_ntru_divstep26_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t negate) */
@@ -2333,7 +2398,9 @@ ringmul_ntru_divstep26_mod2:
     .type ringmul_ntru_divstep26_mod3, %function
     .p2align 2
 ringmul_ntru_divstep26_mod3:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10
     uadd8 r12, r1, r1
     ldr.w r1, [r0, #8]
     ldr.w r12, [r0, #224]
@@ -3272,7 +3339,9 @@ ringmul_ntru_divstep26_mod3:
     orr r1, r1, r4
     str.w r1, [r0, #420]
     pop {r4, r5, r6, r7, r8, r9, r10}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntru_divstep26_mod3, . - ringmul_ntru_divstep26_mod3
 
 #if defined(__linux__) || defined(__clang__)

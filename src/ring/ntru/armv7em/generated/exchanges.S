@@ -3,13 +3,60 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntru_exchange_singles(int32_t *low, int32_t *high, size_t bytes) */
     .section .text.ringmul_ntru_exchange_singles,"ax",%progbits
     .global ringmul_ntru_exchange_singles
     .type ringmul_ntru_exchange_singles, %function
     .p2align 2
 ringmul_ntru_exchange_singles:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     /* four comparisons */
 1:
     ldr.w r12, [r1]
@@ -53,6 +100,7 @@ ringmul_ntru_exchange_singles:
     str r3, [r1, #-8]
     bne.w 1b
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntru_exchange_singles, . - ringmul_ntru_exchange_singles
 
 /* ringmul_ntru_exchange_pairs(int32_t *low, int32_t *high, size_t bytes) */
@@ -61,7 +109,9 @@ ringmul_ntru_exchange_singles:
     .type ringmul_ntru_exchange_pairs, %function
     .p2align 2
 ringmul_ntru_exchange_pairs:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     /* four comparisons */
 1:
     ldr.w r12, [r1]
@@ -105,6 +155,7 @@ ringmul_ntru_exchange_pairs:
     str r3, [r1, #-12]
     bne.w 1b
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntru_exchange_pairs, . - ringmul_ntru_exchange_pairs
 
 /* ringmul_ntru_exchange_runs(int32_t *low, int32_t *high, size_t bytes, size_t run_bytes) */
@@ -113,7 +164,9 @@ ringmul_ntru_exchange_pairs:
     .type ringmul_ntru_exchange_runs, %function
     .p2align 2
 ringmul_ntru_exchange_runs:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     mov.w r12, #0
     add r4, r3, #16
     /* four comparisons */
@@ -161,6 +214,7 @@ ringmul_ntru_exchange_runs:
     subs.w r2, r2, #16
     bne.w 1b
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntru_exchange_runs, . - ringmul_ntru_exchange_runs
 
 #if defined(__linux__) || defined(__clang__)

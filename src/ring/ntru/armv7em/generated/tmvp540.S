@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntru_tmvp540_leaves(uint16_t *children)
  * Solves 5 nodes of size 20. */
     .section .text.ringmul_ntru_tmvp540_leaves,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_ntru_tmvp540_leaves, %function
     .p2align 2
 ringmul_ntru_tmvp540_leaves:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r1, r0, #600
     str.w r1, [sp]
 3:
@@ -350,7 +398,9 @@ ringmul_ntru_tmvp540_leaves:
     strh r4, [r0, #-92]
     bne.w 3b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntru_tmvp540_leaves, . - ringmul_ntru_tmvp540_leaves
 
 /* ringmul_ntru_tmvp540_split0(uint16_t *children, const uint16_t *node)
@@ -360,7 +410,9 @@ ringmul_ntru_tmvp540_leaves:
     .type ringmul_ntru_tmvp540_split0, %function
     .p2align 2
 ringmul_ntru_tmvp540_split0:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     add r2, r1, #0
     add r3, r0, #0
     add r12, r0, #4092
@@ -426,6 +478,7 @@ ringmul_ntru_tmvp540_split0:
     str.w r0, [r12, #716]
     bne.w 1b
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntru_tmvp540_split0, . - ringmul_ntru_tmvp540_split0
 
 /* ringmul_ntru_tmvp540_join0(uint16_t *node, const uint16_t *children)
@@ -435,7 +488,9 @@ ringmul_ntru_tmvp540_split0:
     .type ringmul_ntru_tmvp540_join0, %function
     .p2align 2
 ringmul_ntru_tmvp540_join0:
+    begin_code
     push.w {r4, r5, r6, r7, r8}
+    unwind_pushed 4, r4, r5, r6, r7, r8
     add r2, r1, #0
     add r3, r1, #4092
     add r3, r3, #228
@@ -463,7 +518,9 @@ ringmul_ntru_tmvp540_join0:
     cmp.w r12, r4
     bne.w 1b
     pop {r4, r5, r6, r7, r8}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntru_tmvp540_join0, . - ringmul_ntru_tmvp540_join0
 
 /* ringmul_ntru_tmvp540_split1(uint16_t *children, const uint16_t *node)
@@ -473,7 +530,9 @@ ringmul_ntru_tmvp540_join0:
     .type ringmul_ntru_tmvp540_split1, %function
     .p2align 2
 ringmul_ntru_tmvp540_split1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     add r2, r1, #240
     add r3, r0, #240
     add r12, r3, #120
@@ -537,6 +596,7 @@ ringmul_ntru_tmvp540_split1:
     cmp.w r3, r12
     bne.w 1b
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntru_tmvp540_split1, . - ringmul_ntru_tmvp540_split1
 
 /* ringmul_ntru_tmvp540_join1(uint16_t *node, const uint16_t *children)
@@ -546,7 +606,9 @@ ringmul_ntru_tmvp540_split1:
     .type ringmul_ntru_tmvp540_join1, %function
     .p2align 2
 ringmul_ntru_tmvp540_join1:
+    begin_code
     push.w {r4, r5, r6, r7}
+    unwind_pushed 4, r4, r5, r6, r7
     add r2, r1, #0
     add r3, r0, #240
     add r12, r3, #120
@@ -572,7 +634,9 @@ ringmul_ntru_tmvp540_join1:
     str r0, [r3, #-124]
     bne.w 1b
     pop {r4, r5, r6, r7}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntru_tmvp540_join1, . - ringmul_ntru_tmvp540_join1
 
 /* ringmul_ntru_tmvp540_split2(uint16_t *children, const uint16_t *node)
@@ -582,7 +646,9 @@ ringmul_ntru_tmvp540_join1:
     .type ringmul_ntru_tmvp540_split2, %function
     .p2align 2
 ringmul_ntru_tmvp540_split2:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     add r2, r1, #240
     add r3, r0, #240
     add r12, r3, #40
@@ -646,6 +712,7 @@ ringmul_ntru_tmvp540_split2:
     str r0, [r3, #-44]
     bne.w 1b
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntru_tmvp540_split2, . - ringmul_ntru_tmvp540_split2
 
 /* ringmul_ntru_tmvp540_join2(uint16_t *node, const uint16_t *children)
@@ -655,7 +722,9 @@ ringmul_ntru_tmvp540_split2:
     .type ringmul_ntru_tmvp540_join2, %function
     .p2align 2
 ringmul_ntru_tmvp540_join2:
+    begin_code
     push.w {r4, r5, r6, r7}
+    unwind_pushed 4, r4, r5, r6, r7
     add r2, r1, #240
     add r3, r0, #80
     add r12, r3, #40
@@ -681,7 +750,9 @@ ringmul_ntru_tmvp540_join2:
     str r0, [r3, #-44]
     bne.w 1b
     pop {r4, r5, r6, r7}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntru_tmvp540_join2, . - ringmul_ntru_tmvp540_join2
 
 /* ringmul_ntru_tmvp540_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t masks)
@@ -692,7 +763,9 @@ ringmul_ntru_tmvp540_join2:
     .type ringmul_ntru_tmvp540_unscale, %function
     .p2align 2
 ringmul_ntru_tmvp540_unscale:
+    begin_code
     push.w {r4, r5, r6, r7, r8}
+    unwind_pushed 4, r4, r5, r6, r7, r8
     movw r12, #0x25ed
     /* eight coefficients */
 1:
@@ -724,7 +797,9 @@ ringmul_ntru_tmvp540_unscale:
     subs.w r2, r2, #16
     bne.w 1b
     pop {r4, r5, r6, r7, r8}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntru_tmvp540_unscale, . - ringmul_ntru_tmvp540_unscale
 
 #if defined(__linux__) || defined(__clang__)

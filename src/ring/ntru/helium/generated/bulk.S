@@ -3,13 +3,60 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntru_bulk_copy(void *out, const void *in, size_t length) */
     .section .text.ringmul_ntru_bulk_copy,"ax",%progbits
     .global ringmul_ntru_bulk_copy
     .type ringmul_ntru_bulk_copy, %function
     .p2align 2
 ringmul_ntru_bulk_copy:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     /* 16 bytes */
     wlstp.8 lr, r2, 2f
     .p2align 2
@@ -19,6 +66,7 @@ ringmul_ntru_bulk_copy:
     letp lr, 1b
 2:
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk_copy, . - ringmul_ntru_bulk_copy
 
 /* ringmul_ntru_bulk509_mod3(uint16_t *out, const uint8_t *in)
@@ -28,7 +76,9 @@ ringmul_ntru_bulk_copy:
     .type ringmul_ntru_bulk509_mod3, %function
     .p2align 2
 ringmul_ntru_bulk509_mod3:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     mov r2, #171
     movw r3, #0xfffd
     movt r3, #0xffff
@@ -43,6 +93,7 @@ ringmul_ntru_bulk509_mod3:
     vstrw.32 q0, [r0], #16
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk509_mod3, . - ringmul_ntru_bulk509_mod3
 
 /* ringmul_ntru_bulk509_pack_digits(uint8_t *out, const uint16_t *in)
@@ -52,7 +103,9 @@ ringmul_ntru_bulk509_mod3:
     .type ringmul_ntru_bulk509_pack_digits, %function
     .p2align 2
 ringmul_ntru_bulk509_pack_digits:
+    begin_code
     push {r4, lr}
+    unwind_pushed 4, r4, lr
     movw r2, #:lower16:ringmul_ntru_bulk509_pack_digits_table0
     movt r2, #:upper16:ringmul_ntru_bulk509_pack_digits_table0
     vldrw.u32 q0, [r2]
@@ -81,6 +134,7 @@ ringmul_ntru_bulk509_pack_digits:
     add r1, r1, #72
     le lr, 1b
     pop {r4, pc}
+    end_code
     .size ringmul_ntru_bulk509_pack_digits, . - ringmul_ntru_bulk509_pack_digits
     .section .rodata.ringmul_ntru_bulk509_pack_digits_table0,"a",%progbits
     .type ringmul_ntru_bulk509_pack_digits_table0, %object
@@ -96,7 +150,9 @@ ringmul_ntru_bulk509_pack_digits_table0:
     .type ringmul_ntru_bulk509_unpack_digits, %function
     .p2align 2
 ringmul_ntru_bulk509_unpack_digits:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_ntru_bulk509_unpack_digits_table0
     movt r2, #:upper16:ringmul_ntru_bulk509_unpack_digits_table0
     vldrw.u32 q0, [r2]
@@ -136,6 +192,7 @@ ringmul_ntru_bulk509_unpack_digits:
     add r0, r0, #70
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk509_unpack_digits, . - ringmul_ntru_bulk509_unpack_digits
     .section .rodata.ringmul_ntru_bulk509_unpack_digits_table0,"a",%progbits
     .type ringmul_ntru_bulk509_unpack_digits_table0, %object
@@ -151,7 +208,9 @@ ringmul_ntru_bulk509_unpack_digits_table0:
     .type ringmul_ntru_bulk509_pack, %function
     .p2align 2
 ringmul_ntru_bulk509_pack:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_ntru_bulk509_pack_table0
     movt r2, #:upper16:ringmul_ntru_bulk509_pack_table0
     vldrw.u32 q0, [r2]
@@ -219,6 +278,7 @@ ringmul_ntru_bulk509_pack:
     add r0, r0, #77
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk509_pack, . - ringmul_ntru_bulk509_pack
     .section .rodata.ringmul_ntru_bulk509_pack_table0,"a",%progbits
     .type ringmul_ntru_bulk509_pack_table0, %object
@@ -234,8 +294,11 @@ ringmul_ntru_bulk509_pack_table0:
     .type ringmul_ntru_bulk509_unpack, %function
     .p2align 2
 ringmul_ntru_bulk509_unpack:
+    begin_code
     push {lr}
-    vpush {d8-d13}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     movw r2, #:lower16:ringmul_ntru_bulk509_unpack_table0
     movt r2, #:upper16:ringmul_ntru_bulk509_unpack_table0
     vldrw.u32 q0, [r2]
@@ -263,8 +326,10 @@ ringmul_ntru_bulk509_unpack:
     add r1, r1, #11
     vshr.u16 q6, q5, #5
     vstrw.32 q6, [r0], #16
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk509_unpack, . - ringmul_ntru_bulk509_unpack
     .section .rodata.ringmul_ntru_bulk509_unpack_table0,"a",%progbits
     .type ringmul_ntru_bulk509_unpack_table0, %object
@@ -281,7 +346,9 @@ ringmul_ntru_bulk509_unpack_table0:
     .type ringmul_ntru_bulk677_mod3, %function
     .p2align 2
 ringmul_ntru_bulk677_mod3:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     mov r2, #171
     movw r3, #0xfffd
     movt r3, #0xffff
@@ -296,6 +363,7 @@ ringmul_ntru_bulk677_mod3:
     vstrw.32 q0, [r0], #16
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk677_mod3, . - ringmul_ntru_bulk677_mod3
 
 /* ringmul_ntru_bulk677_pack_digits(uint8_t *out, const uint16_t *in)
@@ -305,7 +373,9 @@ ringmul_ntru_bulk677_mod3:
     .type ringmul_ntru_bulk677_pack_digits, %function
     .p2align 2
 ringmul_ntru_bulk677_pack_digits:
+    begin_code
     push {r4, lr}
+    unwind_pushed 4, r4, lr
     movw r2, #:lower16:ringmul_ntru_bulk677_pack_digits_table0
     movt r2, #:upper16:ringmul_ntru_bulk677_pack_digits_table0
     vldrw.u32 q0, [r2]
@@ -334,6 +404,7 @@ ringmul_ntru_bulk677_pack_digits:
     add r1, r1, #72
     le lr, 1b
     pop {r4, pc}
+    end_code
     .size ringmul_ntru_bulk677_pack_digits, . - ringmul_ntru_bulk677_pack_digits
     .section .rodata.ringmul_ntru_bulk677_pack_digits_table0,"a",%progbits
     .type ringmul_ntru_bulk677_pack_digits_table0, %object
@@ -349,7 +420,9 @@ ringmul_ntru_bulk677_pack_digits_table0:
     .type ringmul_ntru_bulk677_unpack_digits, %function
     .p2align 2
 ringmul_ntru_bulk677_unpack_digits:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_ntru_bulk677_unpack_digits_table0
     movt r2, #:upper16:ringmul_ntru_bulk677_unpack_digits_table0
     vldrw.u32 q0, [r2]
@@ -389,6 +462,7 @@ ringmul_ntru_bulk677_unpack_digits:
     add r0, r0, #70
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk677_unpack_digits, . - ringmul_ntru_bulk677_unpack_digits
     .section .rodata.ringmul_ntru_bulk677_unpack_digits_table0,"a",%progbits
     .type ringmul_ntru_bulk677_unpack_digits_table0, %object
@@ -404,7 +478,9 @@ ringmul_ntru_bulk677_unpack_digits_table0:
     .type ringmul_ntru_bulk677_pack, %function
     .p2align 2
 ringmul_ntru_bulk677_pack:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_ntru_bulk677_pack_table0
     movt r2, #:upper16:ringmul_ntru_bulk677_pack_table0
     vldrw.u32 q0, [r2]
@@ -472,6 +548,7 @@ ringmul_ntru_bulk677_pack:
     add r0, r0, #77
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk677_pack, . - ringmul_ntru_bulk677_pack
     .section .rodata.ringmul_ntru_bulk677_pack_table0,"a",%progbits
     .type ringmul_ntru_bulk677_pack_table0, %object
@@ -487,8 +564,11 @@ ringmul_ntru_bulk677_pack_table0:
     .type ringmul_ntru_bulk677_unpack, %function
     .p2align 2
 ringmul_ntru_bulk677_unpack:
+    begin_code
     push {lr}
-    vpush {d8-d13}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     movw r2, #:lower16:ringmul_ntru_bulk677_unpack_table0
     movt r2, #:upper16:ringmul_ntru_bulk677_unpack_table0
     vldrw.u32 q0, [r2]
@@ -516,8 +596,10 @@ ringmul_ntru_bulk677_unpack:
     add r1, r1, #11
     vshr.u16 q6, q5, #5
     vstrw.32 q6, [r0], #16
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk677_unpack, . - ringmul_ntru_bulk677_unpack
     .section .rodata.ringmul_ntru_bulk677_unpack_table0,"a",%progbits
     .type ringmul_ntru_bulk677_unpack_table0, %object
@@ -534,7 +616,9 @@ ringmul_ntru_bulk677_unpack_table0:
     .type ringmul_ntru_bulk701_mod3, %function
     .p2align 2
 ringmul_ntru_bulk701_mod3:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     mov r2, #171
     movw r3, #0xfffd
     movt r3, #0xffff
@@ -549,6 +633,7 @@ ringmul_ntru_bulk701_mod3:
     vstrw.32 q0, [r0], #16
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk701_mod3, . - ringmul_ntru_bulk701_mod3
 
 /* ringmul_ntru_bulk701_pack_digits(uint8_t *out, const uint16_t *in)
@@ -558,7 +643,9 @@ ringmul_ntru_bulk701_mod3:
     .type ringmul_ntru_bulk701_pack_digits, %function
     .p2align 2
 ringmul_ntru_bulk701_pack_digits:
+    begin_code
     push {r4, lr}
+    unwind_pushed 4, r4, lr
     movw r2, #:lower16:ringmul_ntru_bulk701_pack_digits_table0
     movt r2, #:upper16:ringmul_ntru_bulk701_pack_digits_table0
     vldrw.u32 q0, [r2]
@@ -587,6 +674,7 @@ ringmul_ntru_bulk701_pack_digits:
     add r1, r1, #72
     le lr, 1b
     pop {r4, pc}
+    end_code
     .size ringmul_ntru_bulk701_pack_digits, . - ringmul_ntru_bulk701_pack_digits
     .section .rodata.ringmul_ntru_bulk701_pack_digits_table0,"a",%progbits
     .type ringmul_ntru_bulk701_pack_digits_table0, %object
@@ -602,7 +690,9 @@ ringmul_ntru_bulk701_pack_digits_table0:
     .type ringmul_ntru_bulk701_unpack_digits, %function
     .p2align 2
 ringmul_ntru_bulk701_unpack_digits:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_ntru_bulk701_unpack_digits_table0
     movt r2, #:upper16:ringmul_ntru_bulk701_unpack_digits_table0
     vldrw.u32 q0, [r2]
@@ -642,6 +732,7 @@ ringmul_ntru_bulk701_unpack_digits:
     add r0, r0, #70
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk701_unpack_digits, . - ringmul_ntru_bulk701_unpack_digits
     .section .rodata.ringmul_ntru_bulk701_unpack_digits_table0,"a",%progbits
     .type ringmul_ntru_bulk701_unpack_digits_table0, %object
@@ -657,7 +748,9 @@ ringmul_ntru_bulk701_unpack_digits_table0:
     .type ringmul_ntru_bulk701_pack, %function
     .p2align 2
 ringmul_ntru_bulk701_pack:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_ntru_bulk701_pack_table0
     movt r2, #:upper16:ringmul_ntru_bulk701_pack_table0
     vldrw.u32 q0, [r2]
@@ -731,6 +824,7 @@ ringmul_ntru_bulk701_pack:
     add r0, r0, #91
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk701_pack, . - ringmul_ntru_bulk701_pack
     .section .rodata.ringmul_ntru_bulk701_pack_table0,"a",%progbits
     .type ringmul_ntru_bulk701_pack_table0, %object
@@ -746,8 +840,11 @@ ringmul_ntru_bulk701_pack_table0:
     .type ringmul_ntru_bulk701_unpack, %function
     .p2align 2
 ringmul_ntru_bulk701_unpack:
+    begin_code
     push {lr}
-    vpush {d8-d13}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     movw r2, #:lower16:ringmul_ntru_bulk701_unpack_table0
     movt r2, #:upper16:ringmul_ntru_bulk701_unpack_table0
     vldrw.u32 q0, [r2]
@@ -775,8 +872,10 @@ ringmul_ntru_bulk701_unpack:
     add r1, r1, #13
     vshr.u16 q6, q5, #3
     vstrw.32 q6, [r0], #16
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk701_unpack, . - ringmul_ntru_bulk701_unpack
     .section .rodata.ringmul_ntru_bulk701_unpack_table0,"a",%progbits
     .type ringmul_ntru_bulk701_unpack_table0, %object
@@ -793,7 +892,9 @@ ringmul_ntru_bulk701_unpack_table0:
     .type ringmul_ntru_bulk821_mod3, %function
     .p2align 2
 ringmul_ntru_bulk821_mod3:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     mov r2, #171
     movw r3, #0xfffd
     movt r3, #0xffff
@@ -808,6 +909,7 @@ ringmul_ntru_bulk821_mod3:
     vstrw.32 q0, [r0], #16
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk821_mod3, . - ringmul_ntru_bulk821_mod3
 
 /* ringmul_ntru_bulk821_pack_digits(uint8_t *out, const uint16_t *in)
@@ -817,7 +919,9 @@ ringmul_ntru_bulk821_mod3:
     .type ringmul_ntru_bulk821_pack_digits, %function
     .p2align 2
 ringmul_ntru_bulk821_pack_digits:
+    begin_code
     push {r4, lr}
+    unwind_pushed 4, r4, lr
     movw r2, #:lower16:ringmul_ntru_bulk821_pack_digits_table0
     movt r2, #:upper16:ringmul_ntru_bulk821_pack_digits_table0
     vldrw.u32 q0, [r2]
@@ -846,6 +950,7 @@ ringmul_ntru_bulk821_pack_digits:
     add r1, r1, #72
     le lr, 1b
     pop {r4, pc}
+    end_code
     .size ringmul_ntru_bulk821_pack_digits, . - ringmul_ntru_bulk821_pack_digits
     .section .rodata.ringmul_ntru_bulk821_pack_digits_table0,"a",%progbits
     .type ringmul_ntru_bulk821_pack_digits_table0, %object
@@ -861,7 +966,9 @@ ringmul_ntru_bulk821_pack_digits_table0:
     .type ringmul_ntru_bulk821_unpack_digits, %function
     .p2align 2
 ringmul_ntru_bulk821_unpack_digits:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_ntru_bulk821_unpack_digits_table0
     movt r2, #:upper16:ringmul_ntru_bulk821_unpack_digits_table0
     vldrw.u32 q0, [r2]
@@ -901,6 +1008,7 @@ ringmul_ntru_bulk821_unpack_digits:
     add r0, r0, #70
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk821_unpack_digits, . - ringmul_ntru_bulk821_unpack_digits
     .section .rodata.ringmul_ntru_bulk821_unpack_digits_table0,"a",%progbits
     .type ringmul_ntru_bulk821_unpack_digits_table0, %object
@@ -916,7 +1024,9 @@ ringmul_ntru_bulk821_unpack_digits_table0:
     .type ringmul_ntru_bulk821_pack, %function
     .p2align 2
 ringmul_ntru_bulk821_pack:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_ntru_bulk821_pack_table0
     movt r2, #:upper16:ringmul_ntru_bulk821_pack_table0
     vldrw.u32 q0, [r2]
@@ -942,6 +1052,7 @@ ringmul_ntru_bulk821_pack:
     add r0, r0, #21
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk821_pack, . - ringmul_ntru_bulk821_pack
     .section .rodata.ringmul_ntru_bulk821_pack_table0,"a",%progbits
     .type ringmul_ntru_bulk821_pack_table0, %object
@@ -957,7 +1068,9 @@ ringmul_ntru_bulk821_pack_table0:
     .type ringmul_ntru_bulk821_unpack, %function
     .p2align 2
 ringmul_ntru_bulk821_unpack:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_ntru_bulk821_unpack_table0
     movt r2, #:upper16:ringmul_ntru_bulk821_unpack_table0
     vldrw.u32 q0, [r2]
@@ -978,6 +1091,7 @@ ringmul_ntru_bulk821_unpack:
     vshr.u16 q3, q3, #4
     vstrw.32 q3, [r0], #16
     pop {pc}
+    end_code
     .size ringmul_ntru_bulk821_unpack, . - ringmul_ntru_bulk821_unpack
     .section .rodata.ringmul_ntru_bulk821_unpack_table0,"a",%progbits
     .type ringmul_ntru_bulk821_unpack_table0, %object

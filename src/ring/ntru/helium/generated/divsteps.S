@@ -3,14 +3,62 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntru_divstep16_mod2(uint32_t *planes, uint32_t swap, uint32_t add) */
     .section .text.ringmul_ntru_divstep16_mod2,"ax",%progbits
     .global ringmul_ntru_divstep16_mod2
     .type ringmul_ntru_divstep16_mod2, %function
     .p2align 2
 ringmul_ntru_divstep16_mod2:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     vmsr p0, r1
     vdup.32 q0, r2
     add r3, r0, #144
@@ -33,8 +81,10 @@ ringmul_ntru_divstep16_mod2:
     vand q3, q1, q0
     veor q4, q2, q3
     vstrw.32 q4, [r3, #-24]
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_divstep16_mod2, . - ringmul_ntru_divstep16_mod2
 
 /* ringmul_ntru_divstep16_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t negate) */
@@ -43,8 +93,11 @@ ringmul_ntru_divstep16_mod2:
     .type ringmul_ntru_divstep16_mod3, %function
     .p2align 2
 ringmul_ntru_divstep16_mod3:
+    begin_code
     push {lr}
-    vpush {d8-d15}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r12, r0, #416
     vdup.32 q1, r3
     vmsr p0, r1
@@ -90,8 +143,10 @@ ringmul_ntru_divstep16_mod3:
     veor q5, q6, q5
     vstrw.32 q5, [r12, #-24]
     vstrw.32 q7, [r12, #-296]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_divstep16_mod3, . - ringmul_ntru_divstep16_mod3
 
 /* ringmul_ntru_divstep22_mod2(uint32_t *planes, uint32_t swap, uint32_t add) */
@@ -100,8 +155,11 @@ ringmul_ntru_divstep16_mod3:
     .type ringmul_ntru_divstep22_mod2, %function
     .p2align 2
 ringmul_ntru_divstep22_mod2:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     vmsr p0, r1
     vdup.32 q0, r2
     add r3, r0, #192
@@ -124,8 +182,10 @@ ringmul_ntru_divstep22_mod2:
     vand q3, q1, q0
     veor q4, q2, q3
     vstrw.32 q4, [r3, #-24]
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_divstep22_mod2, . - ringmul_ntru_divstep22_mod2
 
 /* ringmul_ntru_divstep22_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t negate) */
@@ -134,8 +194,11 @@ ringmul_ntru_divstep22_mod2:
     .type ringmul_ntru_divstep22_mod3, %function
     .p2align 2
 ringmul_ntru_divstep22_mod3:
+    begin_code
     push {lr}
-    vpush {d8-d15}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r12, r0, #376
     vdup.32 q1, r3
     vmsr p0, r1
@@ -181,8 +244,10 @@ ringmul_ntru_divstep22_mod3:
     veor q5, q6, q5
     vstrw.32 q5, [r12, #160]
     vstrw.32 q7, [r12, #-208]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_divstep22_mod3, . - ringmul_ntru_divstep22_mod3
 
 /* ringmul_ntru_divstep26_mod2(uint32_t *planes, uint32_t swap, uint32_t add) */
@@ -191,8 +256,11 @@ ringmul_ntru_divstep22_mod3:
     .type ringmul_ntru_divstep26_mod2, %function
     .p2align 2
 ringmul_ntru_divstep26_mod2:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     vmsr p0, r1
     vdup.32 q0, r2
     add r3, r0, #224
@@ -215,8 +283,10 @@ ringmul_ntru_divstep26_mod2:
     vand q3, q1, q0
     veor q4, q2, q3
     vstrw.32 q4, [r3, #-24]
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_divstep26_mod2, . - ringmul_ntru_divstep26_mod2
 
 /* ringmul_ntru_divstep26_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t negate) */
@@ -225,8 +295,11 @@ ringmul_ntru_divstep26_mod2:
     .type ringmul_ntru_divstep26_mod3, %function
     .p2align 2
 ringmul_ntru_divstep26_mod3:
+    begin_code
     push {lr}
-    vpush {d8-d15}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r12, r0, #440
     vdup.32 q1, r3
     vmsr p0, r1
@@ -272,8 +345,10 @@ ringmul_ntru_divstep26_mod3:
     veor q5, q6, q5
     vstrw.32 q5, [r12, #192]
     vstrw.32 q7, [r12, #-240]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_divstep26_mod3, . - ringmul_ntru_divstep26_mod3
 
 #if defined(__linux__) || defined(__clang__)

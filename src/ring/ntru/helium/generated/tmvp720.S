@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntru_tmvp720_leaves(uint16_t *children)
  * Solves 3 nodes of size 40. */
     .section .text.ringmul_ntru_tmvp720_leaves,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_ntru_tmvp720_leaves, %function
     .p2align 2
 ringmul_ntru_tmvp720_leaves:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     /* a node */
     mov lr, #3
     .p2align 2
@@ -339,8 +387,10 @@ ringmul_ntru_tmvp720_leaves:
     vmla.s16 q6, q1, r3
     vstrw.32 q6, [r0, #-176]
     le lr, 1b
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntru_tmvp720_leaves, . - ringmul_ntru_tmvp720_leaves
 
 /* ringmul_ntru_tmvp720_split0(uint16_t *children, const uint16_t *node)
@@ -350,8 +400,11 @@ ringmul_ntru_tmvp720_leaves:
     .type ringmul_ntru_tmvp720_split0, %function
     .p2align 2
 ringmul_ntru_tmvp720_split0:
+    begin_code
     push {r4, r5, r6, r7, r8, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #480
     add r3, r1, #1920
     add r12, r0, #480
@@ -476,8 +529,10 @@ ringmul_ntru_tmvp720_split0:
     vstrw.32 q4, [r12], #16
     vshl.i16 q4, q5, #1
     vstrw.32 q4, [r6], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, pc}
+    end_code
     .size ringmul_ntru_tmvp720_split0, . - ringmul_ntru_tmvp720_split0
 
 /* ringmul_ntru_tmvp720_join0(uint16_t *node, const uint16_t *children)
@@ -487,8 +542,11 @@ ringmul_ntru_tmvp720_split0:
     .type ringmul_ntru_tmvp720_join0, %function
     .p2align 2
 ringmul_ntru_tmvp720_join0:
+    begin_code
     push {r4, r5, r6, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #0
     add r3, r1, #1440
     add r12, r1, #2880
@@ -535,8 +593,10 @@ ringmul_ntru_tmvp720_join0:
     vstrw.32 q4, [r6], #16
     vstrw.32 q7, [r6, #464]
     vstrw.32 q6, [r6, #-496]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, pc}
+    end_code
     .size ringmul_ntru_tmvp720_join0, . - ringmul_ntru_tmvp720_join0
 
 /* ringmul_ntru_tmvp720_split1(uint16_t *children, const uint16_t *node)
@@ -546,8 +606,11 @@ ringmul_ntru_tmvp720_join0:
     .type ringmul_ntru_tmvp720_split1, %function
     .p2align 2
 ringmul_ntru_tmvp720_split1:
+    begin_code
     push {r4, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #480
     add r3, r0, #480
     add r12, r0, #1600
@@ -661,8 +724,10 @@ ringmul_ntru_tmvp720_split1:
     vstrw.32 q4, [r12], #16
     vadd.i16 q4, q7, q6
     vstrw.32 q4, [r12, #-496]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, pc}
+    end_code
     .size ringmul_ntru_tmvp720_split1, . - ringmul_ntru_tmvp720_split1
 
 /* ringmul_ntru_tmvp720_join1(uint16_t *node, const uint16_t *children)
@@ -672,8 +737,11 @@ ringmul_ntru_tmvp720_split1:
     .type ringmul_ntru_tmvp720_join1, %function
     .p2align 2
 ringmul_ntru_tmvp720_join1:
+    begin_code
     push {lr}
-    vpush {d8-d15}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #480
     add r3, r1, #1920
     add r12, r0, #320
@@ -715,8 +783,10 @@ ringmul_ntru_tmvp720_join1:
     vadd.i16 q6, q1, q6
     vstrw.32 q6, [r12, #-160]
     vstrw.32 q7, [r12], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_tmvp720_join1, . - ringmul_ntru_tmvp720_join1
 
 /* ringmul_ntru_tmvp720_split2(uint16_t *children, const uint16_t *node)
@@ -726,7 +796,9 @@ ringmul_ntru_tmvp720_join1:
     .type ringmul_ntru_tmvp720_split2, %function
     .p2align 2
 ringmul_ntru_tmvp720_split2:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     add r2, r1, #240
     add r3, r0, #480
     /* a column */
@@ -761,6 +833,7 @@ ringmul_ntru_tmvp720_split2:
     vstrw.32 q0, [r3, #-256]
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_tmvp720_split2, . - ringmul_ntru_tmvp720_split2
 
 /* ringmul_ntru_tmvp720_join2(uint16_t *node, const uint16_t *children)
@@ -770,7 +843,9 @@ ringmul_ntru_tmvp720_split2:
     .type ringmul_ntru_tmvp720_join2, %function
     .p2align 2
 ringmul_ntru_tmvp720_join2:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     add r2, r1, #480
     add r3, r0, #80
     /* a column */
@@ -786,6 +861,7 @@ ringmul_ntru_tmvp720_join2:
     vstrw.32 q0, [r3], #16
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_ntru_tmvp720_join2, . - ringmul_ntru_tmvp720_join2
 
 /* ringmul_ntru_tmvp720_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t masks)
@@ -796,7 +872,9 @@ ringmul_ntru_tmvp720_join2:
     .type ringmul_ntru_tmvp720_unscale, %function
     .p2align 2
 ringmul_ntru_tmvp720_unscale:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     vdup.32 q0, r3
     movw r3, #0x8e39
     /* eight coefficients */
@@ -811,6 +889,7 @@ ringmul_ntru_tmvp720_unscale:
     letp lr, 1b
 2:
     pop {pc}
+    end_code
     .size ringmul_ntru_tmvp720_unscale, . - ringmul_ntru_tmvp720_unscale
 
 #if defined(__linux__) || defined(__clang__)

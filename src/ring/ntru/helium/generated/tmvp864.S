@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntru_tmvp864_leaves(uint16_t *children)
  * Solves 5 nodes of size 32. */
     .section .text.ringmul_ntru_tmvp864_leaves,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_ntru_tmvp864_leaves, %function
     .p2align 2
 ringmul_ntru_tmvp864_leaves:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     /* a node */
     mov lr, #5
     .p2align 2
@@ -242,8 +290,10 @@ ringmul_ntru_tmvp864_leaves:
     vmla.s16 q4, q0, r12
     vstrw.32 q4, [r0, #-160]
     le lr, 1b
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, pc}
+    end_code
     .size ringmul_ntru_tmvp864_leaves, . - ringmul_ntru_tmvp864_leaves
 
 /* ringmul_ntru_tmvp864_split0(uint16_t *children, const uint16_t *node)
@@ -253,8 +303,11 @@ ringmul_ntru_tmvp864_leaves:
     .type ringmul_ntru_tmvp864_split0, %function
     .p2align 2
 ringmul_ntru_tmvp864_split0:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #68
     add r3, r1, #1220
     add r12, r1, #2372
@@ -401,8 +454,10 @@ ringmul_ntru_tmvp864_split0:
     vstrw.32 q7, [r6], #16
     vmul.i16 q5, q5, r0
     vstrw.32 q5, [r4], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, pc}
+    end_code
     .size ringmul_ntru_tmvp864_split0, . - ringmul_ntru_tmvp864_split0
 
 /* ringmul_ntru_tmvp864_join0(uint16_t *node, const uint16_t *children)
@@ -412,8 +467,11 @@ ringmul_ntru_tmvp864_split0:
     .type ringmul_ntru_tmvp864_join0, %function
     .p2align 2
 ringmul_ntru_tmvp864_join0:
+    begin_code
     push {r4, r5, r6, r7, lr}
-    vpush {d8-d13}
+    unwind_pushed 4, r4, r5, r6, r7, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     add r2, r1, #0
     add r3, r1, #1728
     add r12, r1, #3456
@@ -463,8 +521,10 @@ ringmul_ntru_tmvp864_join0:
     vmla.s16 q6, q4, r0
     vstrw.32 q6, [r7], #16
     add r6, r6, #16
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, pc}
+    end_code
     .size ringmul_ntru_tmvp864_join0, . - ringmul_ntru_tmvp864_join0
 
 /* ringmul_ntru_tmvp864_split1(uint16_t *children, const uint16_t *node)
@@ -474,8 +534,11 @@ ringmul_ntru_tmvp864_join0:
     .type ringmul_ntru_tmvp864_split1, %function
     .p2align 2
 ringmul_ntru_tmvp864_split1:
+    begin_code
     push {r4, r5, r6, r7, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #384
     add r3, r1, #960
     add r12, r0, #192
@@ -597,8 +660,10 @@ ringmul_ntru_tmvp864_split1:
     add r12, r12, #16
     vstrw.32 q5, [r4], #16
     add r3, r3, #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, pc}
+    end_code
     .size ringmul_ntru_tmvp864_split1, . - ringmul_ntru_tmvp864_split1
 
 /* ringmul_ntru_tmvp864_join1(uint16_t *node, const uint16_t *children)
@@ -608,8 +673,11 @@ ringmul_ntru_tmvp864_split1:
     .type ringmul_ntru_tmvp864_join1, %function
     .p2align 2
 ringmul_ntru_tmvp864_join1:
+    begin_code
     push {r4, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #68
     add r3, r1, #1220
     add r12, r1, #2304
@@ -656,8 +724,10 @@ ringmul_ntru_tmvp864_join1:
     add r3, r3, #16
     vmla.s16 q7, q6, r0
     vstrw.32 q7, [r4], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, pc}
+    end_code
     .size ringmul_ntru_tmvp864_join1, . - ringmul_ntru_tmvp864_join1
 
 /* ringmul_ntru_tmvp864_split2(uint16_t *children, const uint16_t *node)
@@ -667,8 +737,11 @@ ringmul_ntru_tmvp864_join1:
     .type ringmul_ntru_tmvp864_split2, %function
     .p2align 2
 ringmul_ntru_tmvp864_split2:
+    begin_code
     push {lr}
-    vpush {d8-d15}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #320
     add r3, r0, #448
     movw r12, #0xfffe
@@ -780,8 +853,10 @@ ringmul_ntru_tmvp864_split2:
     vstrw.32 q6, [r3, #368]
     vadd.i16 q3, q7, q5
     vstrw.32 q3, [r3, #176]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_tmvp864_split2, . - ringmul_ntru_tmvp864_split2
 
 /* ringmul_ntru_tmvp864_join2(uint16_t *node, const uint16_t *children)
@@ -791,8 +866,11 @@ ringmul_ntru_tmvp864_split2:
     .type ringmul_ntru_tmvp864_join2, %function
     .p2align 2
 ringmul_ntru_tmvp864_join2:
+    begin_code
     push {lr}
-    vpush {d8-d15}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #384
     add r3, r0, #128
     mov r0, #2
@@ -833,8 +911,10 @@ ringmul_ntru_tmvp864_join2:
     vstrw.32 q0, [r3, #-128]
     vmla.s16 q4, q6, r0
     vstrw.32 q4, [r3], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntru_tmvp864_join2, . - ringmul_ntru_tmvp864_join2
 
 /* ringmul_ntru_tmvp864_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t masks)
@@ -845,7 +925,9 @@ ringmul_ntru_tmvp864_join2:
     .type ringmul_ntru_tmvp864_unscale, %function
     .p2align 2
 ringmul_ntru_tmvp864_unscale:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     vdup.32 q0, r3
     movw r3, #0x25ed
     /* eight coefficients */
@@ -860,6 +942,7 @@ ringmul_ntru_tmvp864_unscale:
     letp lr, 1b
 2:
     pop {pc}
+    end_code
     .size ringmul_ntru_tmvp864_unscale, . - ringmul_ntru_tmvp864_unscale
 
 #if defined(__linux__) || defined(__clang__)

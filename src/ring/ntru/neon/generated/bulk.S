@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,6 +47,25 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
 /* ringmul_ntru_bulk509_mod3(uint16_t *out, const uint8_t *in)
@@ -78,7 +99,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk509_mod3
+    end_function ringmul_ntru_bulk509_mod3
     begin_table ringmul_ntru_bulk509_mod3_constant0
     .byte 0, 255, 1, 255, 2, 255, 3, 255, 4, 255, 5, 255, 6, 255, 7, 255
     end_symbol ringmul_ntru_bulk509_mod3_constant0
@@ -128,7 +149,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk509_pack_digits
+    end_function ringmul_ntru_bulk509_pack_digits
     begin_table ringmul_ntru_bulk509_pack_digits_constant0
     .short 1, 3, 9, 27, 81, 0, 0, 0
     end_symbol ringmul_ntru_bulk509_pack_digits_constant0
@@ -140,7 +161,10 @@ _\name\():
  * Takes five digits from each of 96 bytes. */
     begin_function ringmul_ntru_bulk509_unpack_digits
     sub sp, sp, #16
+    .cfi_adjust_cfa_offset 16
     stp d8, d9, [sp, #0]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
     adrp x2, PAGE(ringmul_ntru_bulk509_unpack_digits_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk509_unpack_digits_constant0)
     ldr q16, [x2]
@@ -246,9 +270,12 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ldp d8, d9, [sp, #0]
+    .cfi_restore d8
+    .cfi_restore d9
     add sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     ret
-    end_symbol ringmul_ntru_bulk509_unpack_digits
+    end_function ringmul_ntru_bulk509_unpack_digits
     begin_table ringmul_ntru_bulk509_unpack_digits_constant0
     .byte 0, 255, 0, 255, 0, 255, 0, 255, 0, 255, 1, 255, 1, 255, 1, 255
     end_symbol ringmul_ntru_bulk509_unpack_digits_constant0
@@ -332,7 +359,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk509_pack
+    end_function ringmul_ntru_bulk509_pack
     begin_table ringmul_ntru_bulk509_pack_constant0
     .short 1, 8, 64, 2, 16, 128, 4, 32
     end_symbol ringmul_ntru_bulk509_pack_constant0
@@ -381,7 +408,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk509_unpack
+    end_function ringmul_ntru_bulk509_unpack
     begin_table ringmul_ntru_bulk509_unpack_constant0
     .byte 255, 0, 255, 1, 255, 2, 255, 4, 255, 5, 255, 6, 255, 8, 255, 9
     end_symbol ringmul_ntru_bulk509_unpack_constant0
@@ -429,7 +456,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk509_keys
+    end_function ringmul_ntru_bulk509_keys
     begin_table ringmul_ntru_bulk509_keys_constant0
     .byte 255, 0, 255, 1, 255, 3, 255, 5, 255, 7, 255, 9, 255, 11, 255, 13
     end_symbol ringmul_ntru_bulk509_keys_constant0
@@ -477,7 +504,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk677_mod3
+    end_function ringmul_ntru_bulk677_mod3
     begin_table ringmul_ntru_bulk677_mod3_constant0
     .byte 0, 255, 1, 255, 2, 255, 3, 255, 4, 255, 5, 255, 6, 255, 7, 255
     end_symbol ringmul_ntru_bulk677_mod3_constant0
@@ -527,7 +554,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk677_pack_digits
+    end_function ringmul_ntru_bulk677_pack_digits
     begin_table ringmul_ntru_bulk677_pack_digits_constant0
     .short 1, 3, 9, 27, 81, 0, 0, 0
     end_symbol ringmul_ntru_bulk677_pack_digits_constant0
@@ -539,7 +566,10 @@ _\name\():
  * Takes five digits from each of 128 bytes. */
     begin_function ringmul_ntru_bulk677_unpack_digits
     sub sp, sp, #16
+    .cfi_adjust_cfa_offset 16
     stp d8, d9, [sp, #0]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
     adrp x2, PAGE(ringmul_ntru_bulk677_unpack_digits_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk677_unpack_digits_constant0)
     ldr q16, [x2]
@@ -645,9 +675,12 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ldp d8, d9, [sp, #0]
+    .cfi_restore d8
+    .cfi_restore d9
     add sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     ret
-    end_symbol ringmul_ntru_bulk677_unpack_digits
+    end_function ringmul_ntru_bulk677_unpack_digits
     begin_table ringmul_ntru_bulk677_unpack_digits_constant0
     .byte 0, 255, 0, 255, 0, 255, 0, 255, 0, 255, 1, 255, 1, 255, 1, 255
     end_symbol ringmul_ntru_bulk677_unpack_digits_constant0
@@ -731,7 +764,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk677_pack
+    end_function ringmul_ntru_bulk677_pack
     begin_table ringmul_ntru_bulk677_pack_constant0
     .short 1, 8, 64, 2, 16, 128, 4, 32
     end_symbol ringmul_ntru_bulk677_pack_constant0
@@ -780,7 +813,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk677_unpack
+    end_function ringmul_ntru_bulk677_unpack
     begin_table ringmul_ntru_bulk677_unpack_constant0
     .byte 255, 0, 255, 1, 255, 2, 255, 4, 255, 5, 255, 6, 255, 8, 255, 9
     end_symbol ringmul_ntru_bulk677_unpack_constant0
@@ -828,7 +861,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk677_keys
+    end_function ringmul_ntru_bulk677_keys
     begin_table ringmul_ntru_bulk677_keys_constant0
     .byte 255, 0, 255, 1, 255, 3, 255, 5, 255, 7, 255, 9, 255, 11, 255, 13
     end_symbol ringmul_ntru_bulk677_keys_constant0
@@ -876,7 +909,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk701_mod3
+    end_function ringmul_ntru_bulk701_mod3
     begin_table ringmul_ntru_bulk701_mod3_constant0
     .byte 0, 255, 1, 255, 2, 255, 3, 255, 4, 255, 5, 255, 6, 255, 7, 255
     end_symbol ringmul_ntru_bulk701_mod3_constant0
@@ -926,7 +959,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk701_pack_digits
+    end_function ringmul_ntru_bulk701_pack_digits
     begin_table ringmul_ntru_bulk701_pack_digits_constant0
     .short 1, 3, 9, 27, 81, 0, 0, 0
     end_symbol ringmul_ntru_bulk701_pack_digits_constant0
@@ -938,7 +971,10 @@ _\name\():
  * Takes five digits from each of 128 bytes. */
     begin_function ringmul_ntru_bulk701_unpack_digits
     sub sp, sp, #16
+    .cfi_adjust_cfa_offset 16
     stp d8, d9, [sp, #0]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
     adrp x2, PAGE(ringmul_ntru_bulk701_unpack_digits_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk701_unpack_digits_constant0)
     ldr q16, [x2]
@@ -1044,9 +1080,12 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ldp d8, d9, [sp, #0]
+    .cfi_restore d8
+    .cfi_restore d9
     add sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     ret
-    end_symbol ringmul_ntru_bulk701_unpack_digits
+    end_function ringmul_ntru_bulk701_unpack_digits
     begin_table ringmul_ntru_bulk701_unpack_digits_constant0
     .byte 0, 255, 0, 255, 0, 255, 0, 255, 0, 255, 1, 255, 1, 255, 1, 255
     end_symbol ringmul_ntru_bulk701_unpack_digits_constant0
@@ -1130,7 +1169,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk701_pack
+    end_function ringmul_ntru_bulk701_pack
     begin_table ringmul_ntru_bulk701_pack_constant0
     .short 1, 32, 4, 128, 16, 2, 64, 8
     end_symbol ringmul_ntru_bulk701_pack_constant0
@@ -1179,7 +1218,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk701_unpack
+    end_function ringmul_ntru_bulk701_unpack
     begin_table ringmul_ntru_bulk701_unpack_constant0
     .byte 255, 0, 255, 1, 255, 3, 255, 4, 255, 6, 255, 8, 255, 9, 255, 11
     end_symbol ringmul_ntru_bulk701_unpack_constant0
@@ -1227,7 +1266,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk701_keys
+    end_function ringmul_ntru_bulk701_keys
     begin_table ringmul_ntru_bulk701_keys_constant0
     .byte 255, 0, 255, 1, 255, 3, 255, 5, 255, 7, 255, 9, 255, 11, 255, 13
     end_symbol ringmul_ntru_bulk701_keys_constant0
@@ -1275,7 +1314,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk821_mod3
+    end_function ringmul_ntru_bulk821_mod3
     begin_table ringmul_ntru_bulk821_mod3_constant0
     .byte 0, 255, 1, 255, 2, 255, 3, 255, 4, 255, 5, 255, 6, 255, 7, 255
     end_symbol ringmul_ntru_bulk821_mod3_constant0
@@ -1325,7 +1364,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk821_pack_digits
+    end_function ringmul_ntru_bulk821_pack_digits
     begin_table ringmul_ntru_bulk821_pack_digits_constant0
     .short 1, 3, 9, 27, 81, 0, 0, 0
     end_symbol ringmul_ntru_bulk821_pack_digits_constant0
@@ -1337,7 +1376,10 @@ _\name\():
  * Takes five digits from each of 160 bytes. */
     begin_function ringmul_ntru_bulk821_unpack_digits
     sub sp, sp, #16
+    .cfi_adjust_cfa_offset 16
     stp d8, d9, [sp, #0]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
     adrp x2, PAGE(ringmul_ntru_bulk821_unpack_digits_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk821_unpack_digits_constant0)
     ldr q16, [x2]
@@ -1443,9 +1485,12 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ldp d8, d9, [sp, #0]
+    .cfi_restore d8
+    .cfi_restore d9
     add sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     ret
-    end_symbol ringmul_ntru_bulk821_unpack_digits
+    end_function ringmul_ntru_bulk821_unpack_digits
     begin_table ringmul_ntru_bulk821_unpack_digits_constant0
     .byte 0, 255, 0, 255, 0, 255, 0, 255, 0, 255, 1, 255, 1, 255, 1, 255
     end_symbol ringmul_ntru_bulk821_unpack_digits_constant0
@@ -1520,7 +1565,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk821_pack
+    end_function ringmul_ntru_bulk821_pack
     begin_table ringmul_ntru_bulk821_pack_constant0
     .short 1, 16, 1, 16, 1, 16, 1, 16
     end_symbol ringmul_ntru_bulk821_pack_constant0
@@ -1563,7 +1608,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk821_unpack
+    end_function ringmul_ntru_bulk821_unpack
     begin_table ringmul_ntru_bulk821_unpack_constant0
     .byte 255, 0, 255, 1, 255, 3, 255, 4, 255, 6, 255, 7, 255, 9, 255, 10
     end_symbol ringmul_ntru_bulk821_unpack_constant0
@@ -1611,7 +1656,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_bulk821_keys
+    end_function ringmul_ntru_bulk821_keys
     begin_table ringmul_ntru_bulk821_keys_constant0
     .byte 255, 0, 255, 1, 255, 3, 255, 5, 255, 7, 255, 9, 255, 11, 255, 13
     end_symbol ringmul_ntru_bulk821_keys_constant0
@@ -1630,10 +1675,20 @@ _\name\():
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif

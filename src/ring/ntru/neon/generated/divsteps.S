@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,14 +47,37 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
 /* ringmul_ntru_divsteps509_mod2(uint32_t *planes)
  * Takes every step modulo 2, on polynomials of 8 words of 64 bits. */
     begin_function ringmul_ntru_divsteps509_mod2
     sub sp, sp, #32
+    .cfi_adjust_cfa_offset 32
     stp d8, d9, [sp, #0]
     str d10, [sp, #16]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
     ldr q16, [x0]
     ldr q17, [x0, #16]
     ldr q18, [x0, #32]
@@ -136,18 +161,31 @@ _\name\():
     str q31, [x0, #240]
     ldp d8, d9, [sp, #0]
     ldr d10, [sp, #16]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
     add sp, sp, #32
+    .cfi_adjust_cfa_offset -32
     ret
-    end_symbol ringmul_ntru_divsteps509_mod2
+    end_function ringmul_ntru_divsteps509_mod2
 
 /* ringmul_ntru_divsteps509_mod3(uint32_t *planes)
  * Takes every step modulo 3, on polynomials of 8 words of 64 bits. */
     begin_function ringmul_ntru_divsteps509_mod3
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     stp d14, d15, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
+    .cfi_rel_offset d15, 56
     ldr q16, [x0]
     ldr q17, [x0, #16]
     ldr q18, [x0, #32]
@@ -343,17 +381,33 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldp d14, d15, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_ntru_divsteps509_mod3
+    end_function ringmul_ntru_divsteps509_mod3
 
 /* ringmul_ntru_divsteps677_mod2(uint32_t *planes)
  * Takes every step modulo 2, on polynomials of 11 words of 64 bits. */
     begin_function ringmul_ntru_divsteps677_mod2
     sub sp, sp, #48
+    .cfi_adjust_cfa_offset 48
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
     ldr q16, [x0]
     ldr q17, [x0, #16]
     ldr q18, [x0, #32]
@@ -462,18 +516,34 @@ _\name\():
     ldp d8, d9, [sp, #0]
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
     add sp, sp, #48
+    .cfi_adjust_cfa_offset -48
     ret
-    end_symbol ringmul_ntru_divsteps677_mod2
+    end_function ringmul_ntru_divsteps677_mod2
 
 /* ringmul_ntru_divsteps677_mod3(uint32_t *planes)
  * Takes every step modulo 3, on polynomials of 11 words of 64 bits. */
     begin_function ringmul_ntru_divsteps677_mod3
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     stp d14, d15, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
+    .cfi_rel_offset d15, 56
     ldr q16, [x0]
     ldr q17, [x0, #16]
     ldr q18, [x0, #32]
@@ -732,17 +802,33 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldp d14, d15, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_ntru_divsteps677_mod3
+    end_function ringmul_ntru_divsteps677_mod3
 
 /* ringmul_ntru_divsteps701_mod2(uint32_t *planes)
  * Takes every step modulo 2, on polynomials of 11 words of 64 bits. */
     begin_function ringmul_ntru_divsteps701_mod2
     sub sp, sp, #48
+    .cfi_adjust_cfa_offset 48
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
     ldr q16, [x0]
     ldr q17, [x0, #16]
     ldr q18, [x0, #32]
@@ -851,18 +937,34 @@ _\name\():
     ldp d8, d9, [sp, #0]
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
     add sp, sp, #48
+    .cfi_adjust_cfa_offset -48
     ret
-    end_symbol ringmul_ntru_divsteps701_mod2
+    end_function ringmul_ntru_divsteps701_mod2
 
 /* ringmul_ntru_divsteps701_mod3(uint32_t *planes)
  * Takes every step modulo 3, on polynomials of 11 words of 64 bits. */
     begin_function ringmul_ntru_divsteps701_mod3
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     stp d14, d15, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
+    .cfi_rel_offset d15, 56
     ldr q16, [x0]
     ldr q17, [x0, #16]
     ldr q18, [x0, #32]
@@ -1121,18 +1223,35 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldp d14, d15, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_ntru_divsteps701_mod3
+    end_function ringmul_ntru_divsteps701_mod3
 
 /* ringmul_ntru_divsteps821_mod2(uint32_t *planes)
  * Takes every step modulo 2, on polynomials of 13 words of 64 bits. */
     begin_function ringmul_ntru_divsteps821_mod2
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     str d14, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
     ldr q16, [x0]
     ldr q17, [x0, #16]
     ldr q18, [x0, #32]
@@ -1258,18 +1377,35 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldr d14, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_ntru_divsteps821_mod2
+    end_function ringmul_ntru_divsteps821_mod2
 
 /* ringmul_ntru_divsteps821_mod3(uint32_t *planes)
  * Takes every step modulo 3, on polynomials of 13 words of 64 bits. */
     begin_function ringmul_ntru_divsteps821_mod3
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     stp d14, d15, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
+    .cfi_rel_offset d15, 56
     ldr q16, [x0]
     ldr q17, [x0, #16]
     ldr q18, [x0, #32]
@@ -1570,16 +1706,35 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldp d14, d15, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_ntru_divsteps821_mod3
+    end_function ringmul_ntru_divsteps821_mod3
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif

@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,6 +47,25 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
 /* ringmul_ntru_block_sort(int32_t *keys)
@@ -555,7 +576,7 @@ _\name\():
     str q19, [x0, #208]
     str q16, [x0, #240]
     ret
-    end_symbol ringmul_ntru_block_sort
+    end_function ringmul_ntru_block_sort
 
 /* ringmul_ntru_block_merge(int32_t *keys)
  * Sorts 64 keys that are bitonic. */
@@ -753,7 +774,7 @@ _\name\():
     str q31, [x0, #224]
     str q16, [x0, #240]
     ret
-    end_symbol ringmul_ntru_block_merge
+    end_function ringmul_ntru_block_merge
 
 /* ringmul_ntru_block_exchange(int32_t *low, int32_t *high)
  * Orders low[i] and high[i], for 64 keys. */
@@ -855,7 +876,7 @@ _\name\():
     str q18, [x0, #240]
     str q17, [x1, #240]
     ret
-    end_symbol ringmul_ntru_block_exchange
+    end_function ringmul_ntru_block_exchange
 
 /* ringmul_ntru_block_exchange_mirrored(int32_t *low, int32_t *high)
  * Orders low[i] and high[63 - i], for 64 keys. */
@@ -1021,14 +1042,24 @@ _\name\():
     str q21, [x0, #240]
     str q16, [x1]
     ret
-    end_symbol ringmul_ntru_block_exchange_mirrored
+    end_function ringmul_ntru_block_exchange_mirrored
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif

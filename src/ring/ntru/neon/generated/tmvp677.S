@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,6 +47,25 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
 /* ringmul_ntru_tmvp720x240_matrix_branches(uint16_t *branches, const uint16_t *root)
@@ -196,7 +217,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_tmvp720x240_matrix_branches
+    end_function ringmul_ntru_tmvp720x240_matrix_branches
 
 /* ringmul_ntru_tmvp720x240_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
@@ -245,13 +266,16 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_tmvp720x240_matrix_leaves
+    end_function ringmul_ntru_tmvp720x240_matrix_leaves
 
 /* ringmul_ntru_tmvp720x240_vector_branches(uint16_t *branches, const uint16_t *root)
  * Splits the root's vector. */
     begin_function ringmul_ntru_tmvp720x240_vector_branches
     sub sp, sp, #16
+    .cfi_adjust_cfa_offset 16
     stp d8, d9, [sp, #0]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
     mov x2, #0xe33b
     dup v19.8h, w2
     mov x2, #0xe38e
@@ -334,9 +358,12 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ldp d8, d9, [sp, #0]
+    .cfi_restore d8
+    .cfi_restore d9
     add sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     ret
-    end_symbol ringmul_ntru_tmvp720x240_vector_branches
+    end_function ringmul_ntru_tmvp720x240_vector_branches
 
 /* ringmul_ntru_tmvp720x240_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
@@ -370,16 +397,25 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_tmvp720x240_vector_leaves
+    end_function ringmul_ntru_tmvp720x240_vector_leaves
 
 /* ringmul_ntru_tmvp720x240_solve(uint16_t *vectors, const uint16_t *matrices)
  * Replaces each of 5 vectors by its product. */
     begin_function ringmul_ntru_tmvp720x240_solve
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     stp d14, d15, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
+    .cfi_rel_offset d15, 56
     /* a leaf */
     mov x16, #5
 1:
@@ -774,9 +810,18 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldp d14, d15, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_ntru_tmvp720x240_solve
+    end_function ringmul_ntru_tmvp720x240_solve
 
 /* ringmul_ntru_tmvp720x240_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch)
  * Solves a branch from its leaves, which it may overwrite. */
@@ -806,7 +851,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_tmvp720x240_join_leaves
+    end_function ringmul_ntru_tmvp720x240_join_leaves
 
 /* ringmul_ntru_tmvp720x240_join_branches(uint16_t *root, const uint16_t *branches)
  * Solves the root from its branches. 11 bits of each value are valid. */
@@ -884,14 +929,24 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_tmvp720x240_join_branches
+    end_function ringmul_ntru_tmvp720x240_join_branches
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif

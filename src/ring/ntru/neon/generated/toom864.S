@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,6 +47,25 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
 /* ringmul_ntru_toom864x2000_matrix_branches(uint16_t *branches, const uint16_t *root)
@@ -66,7 +87,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_toom864x2000_matrix_branches
+    end_function ringmul_ntru_toom864x2000_matrix_branches
 
 /* ringmul_ntru_toom864x2000_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
@@ -156,7 +177,7 @@ _\name\():
     subs x1, x1, #1
     b.ne 3b
     ret
-    end_symbol ringmul_ntru_toom864x2000_matrix_leaves
+    end_function ringmul_ntru_toom864x2000_matrix_leaves
 
 /* ringmul_ntru_toom864x2000_vector_branches(uint16_t *branches, const uint16_t *root)
  * Splits the root's vector. */
@@ -175,7 +196,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_toom864x2000_vector_branches
+    end_function ringmul_ntru_toom864x2000_vector_branches
 
 /* ringmul_ntru_toom864x2000_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
@@ -281,7 +302,7 @@ _\name\():
     subs x1, x1, #1
     b.ne 3b
     ret
-    end_symbol ringmul_ntru_toom864x2000_vector_leaves
+    end_function ringmul_ntru_toom864x2000_vector_leaves
 
 /* ringmul_ntru_toom864x2000_solve(uint16_t *vectors, const uint16_t *matrices)
  * Replaces each of 125 vectors by its product. */
@@ -370,7 +391,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_toom864x2000_solve
+    end_function ringmul_ntru_toom864x2000_solve
 
 /* ringmul_ntru_toom864x2000_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch)
  * Solves a branch from its leaves, which it may overwrite. */
@@ -542,7 +563,7 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_toom864x2000_join_leaves
+    end_function ringmul_ntru_toom864x2000_join_leaves
 
 /* ringmul_ntru_toom864x2000_join_branches(uint16_t *root, const uint16_t *branches)
  * Solves the root from its branches. 13 bits of each value are valid. */
@@ -582,14 +603,24 @@ _\name\():
     sub x16, x16, #1
     cbnz x16, 1b
     ret
-    end_symbol ringmul_ntru_toom864x2000_join_branches
+    end_function ringmul_ntru_toom864x2000_join_branches
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif

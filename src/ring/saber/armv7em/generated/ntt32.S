@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntt32_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as signed
  * 6 layers modulo 25570049; |out| <= 77281966. */
     .section .text.ringmul_ntt32_forward,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_ntt32_forward, %function
     .p2align 2
 ringmul_ntt32_forward:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     movw r2, #0x2b01
     movt r2, #390
     movw r3, #0x6c8c
@@ -383,7 +431,9 @@ ringmul_ntt32_forward:
     str r3, [r0, #-36]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_forward, . - ringmul_ntt32_forward
     .section .rodata.ringmul_ntt32_forward_roots0,"a",%progbits
     .type ringmul_ntt32_forward_roots0, %object
@@ -423,8 +473,11 @@ ringmul_ntt32_forward_roots1:
     .type ringmul_ntt32_prepare, %function
     .p2align 2
 ringmul_ntt32_prepare:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     movw r2, #0x2b01
     movt r2, #390
     movw r3, #0x5764
@@ -742,7 +795,9 @@ ringmul_ntt32_prepare:
     str r3, [r0, #-36]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_prepare, . - ringmul_ntt32_prepare
     .section .rodata.ringmul_ntt32_prepare_roots0,"a",%progbits
     .type ringmul_ntt32_prepare_roots0, %object
@@ -782,8 +837,11 @@ ringmul_ntt32_prepare_roots1:
     .type ringmul_ntt32_dot1, %function
     .p2align 2
 ringmul_ntt32_dot1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     str.w r1, [sp]
     movw r1, #0x2b01
     movt r1, #390
@@ -1013,7 +1071,9 @@ ringmul_ntt32_dot1:
     str r11, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_dot1, . - ringmul_ntt32_dot1
     .section .rodata.ringmul_ntt32_dot1_roots,"a",%progbits
     .type ringmul_ntt32_dot1_roots, %object
@@ -1039,8 +1099,11 @@ ringmul_ntt32_dot1_roots:
     .type ringmul_ntt32_accumulate, %function
     .p2align 2
 ringmul_ntt32_accumulate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     str.w r1, [sp]
     str.w r2, [sp, #4]
     movw r1, #0x2b01
@@ -1309,7 +1372,9 @@ ringmul_ntt32_accumulate:
     str r3, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_accumulate, . - ringmul_ntt32_accumulate
     .section .rodata.ringmul_ntt32_accumulate_roots,"a",%progbits
     .type ringmul_ntt32_accumulate_roots, %object
@@ -1335,8 +1400,11 @@ ringmul_ntt32_accumulate_roots:
     .type ringmul_ntt32_inverse, %function
     .p2align 2
 ringmul_ntt32_inverse:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #44
+    unwind_frame 44
     movw r2, #0x2b01
     movt r2, #390
     str.w r0, [sp]
@@ -1796,7 +1864,9 @@ ringmul_ntt32_inverse:
     strh.w r12, [r0, #252]
     bne.w 1b
     add.w sp, sp, #44
+    .cfi_adjust_cfa_offset -44
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_inverse, . - ringmul_ntt32_inverse
     .section .rodata.ringmul_ntt32_inverse_roots0,"a",%progbits
     .type ringmul_ntt32_inverse_roots0, %object
@@ -1856,8 +1926,11 @@ ringmul_ntt32_inverse_roots1:
     .type ringmul_ntt32_prepare_half0, %function
     .p2align 2
 ringmul_ntt32_prepare_half0:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     movw r2, #0x2b01
     movt r2, #390
     movw r3, #0x5764
@@ -2151,7 +2224,9 @@ ringmul_ntt32_prepare_half0:
     str.w r3, [r0, #236]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_prepare_half0, . - ringmul_ntt32_prepare_half0
     .section .rodata.ringmul_ntt32_prepare_half0_roots0,"a",%progbits
     .type ringmul_ntt32_prepare_half0_roots0, %object
@@ -2181,8 +2256,11 @@ ringmul_ntt32_prepare_half0_roots1:
     .type ringmul_ntt32_dot_half0, %function
     .p2align 2
 ringmul_ntt32_dot_half0:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     str.w r1, [sp]
     movw r1, #0x2b01
     movt r1, #390
@@ -2412,7 +2490,9 @@ ringmul_ntt32_dot_half0:
     str r11, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_dot_half0, . - ringmul_ntt32_dot_half0
     .section .rodata.ringmul_ntt32_dot_half0_roots,"a",%progbits
     .type ringmul_ntt32_dot_half0_roots, %object
@@ -2433,8 +2513,11 @@ ringmul_ntt32_dot_half0_roots:
     .type ringmul_ntt32_prepare_half1, %function
     .p2align 2
 ringmul_ntt32_prepare_half1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     movw r2, #0x2b01
     movt r2, #390
     movw r3, #0x5764
@@ -2728,7 +2811,9 @@ ringmul_ntt32_prepare_half1:
     str.w r3, [r0, #236]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_prepare_half1, . - ringmul_ntt32_prepare_half1
     .section .rodata.ringmul_ntt32_prepare_half1_roots0,"a",%progbits
     .type ringmul_ntt32_prepare_half1_roots0, %object
@@ -2758,8 +2843,11 @@ ringmul_ntt32_prepare_half1_roots1:
     .type ringmul_ntt32_dot_half1, %function
     .p2align 2
 ringmul_ntt32_dot_half1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     str.w r1, [sp]
     movw r1, #0x2b01
     movt r1, #390
@@ -2989,7 +3077,9 @@ ringmul_ntt32_dot_half1:
     str r11, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_dot_half1, . - ringmul_ntt32_dot_half1
     .section .rodata.ringmul_ntt32_dot_half1_roots,"a",%progbits
     .type ringmul_ntt32_dot_half1_roots, %object

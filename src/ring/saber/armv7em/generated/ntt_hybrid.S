@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntt_hybrid_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as signed
  * 6 layers modulo 25570049; |out| <= 77281966. */
     .section .text.ringmul_ntt_hybrid_forward,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_ntt_hybrid_forward, %function
     .p2align 2
 ringmul_ntt_hybrid_forward:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     movw r2, #0x2b01
     movt r2, #390
     movw r3, #0x6c8c
@@ -383,7 +431,9 @@ ringmul_ntt_hybrid_forward:
     cmp.w r0, r3
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_hybrid_forward, . - ringmul_ntt_hybrid_forward
     .section .rodata.ringmul_ntt_hybrid_forward_roots0,"a",%progbits
     .type ringmul_ntt_hybrid_forward_roots0, %object
@@ -423,8 +473,11 @@ ringmul_ntt_hybrid_forward_roots1:
     .type ringmul_ntt_hybrid_split, %function
     .p2align 2
 ringmul_ntt_hybrid_split:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r1, #0xf301
     movt r1, #0x6ba8
     movw r2, #3329
@@ -496,8 +549,11 @@ ringmul_ntt_hybrid_split:
     str r4, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_ntt_hybrid_split, . - ringmul_ntt_hybrid_split
 
 /* ringmul_ntt_hybrid_mod0_prepare(int16_t *out, const int16_t *a), |a| <= 5
@@ -507,8 +563,11 @@ ringmul_ntt_hybrid_split:
     .type ringmul_ntt_hybrid_mod0_prepare, %function
     .p2align 2
 ringmul_ntt_hybrid_mod0_prepare:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     movw r2, #3329
     mov.w r3, #0x8000
     movw r12, #0xc5b6
@@ -780,7 +839,9 @@ ringmul_ntt_hybrid_mod0_prepare:
     str r12, [r0, #-20]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_hybrid_mod0_prepare, . - ringmul_ntt_hybrid_mod0_prepare
     .section .rodata.ringmul_ntt_hybrid_mod0_prepare_roots0,"a",%progbits
     .type ringmul_ntt_hybrid_mod0_prepare_roots0, %object
@@ -810,8 +871,11 @@ ringmul_ntt_hybrid_mod0_prepare_roots1:
     .type ringmul_ntt_hybrid_mod0_dot1, %function
     .p2align 2
 ringmul_ntt_hybrid_mod0_dot1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     str.w r1, [sp]
     movw r1, #3329
     mov.w r2, #0x8000
@@ -911,7 +975,9 @@ ringmul_ntt_hybrid_mod0_dot1:
     str r5, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_hybrid_mod0_dot1, . - ringmul_ntt_hybrid_mod0_dot1
     .section .rodata.ringmul_ntt_hybrid_mod0_dot1_roots,"a",%progbits
     .type ringmul_ntt_hybrid_mod0_dot1_roots, %object
@@ -937,8 +1003,11 @@ ringmul_ntt_hybrid_mod0_dot1_roots:
     .type ringmul_ntt_hybrid_mod0_accumulate, %function
     .p2align 2
 ringmul_ntt_hybrid_mod0_accumulate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     str.w r1, [sp]
     str.w r2, [sp, #4]
     movw r1, #3329
@@ -1051,7 +1120,9 @@ ringmul_ntt_hybrid_mod0_accumulate:
     str r12, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_hybrid_mod0_accumulate, . - ringmul_ntt_hybrid_mod0_accumulate
     .section .rodata.ringmul_ntt_hybrid_mod0_accumulate_roots,"a",%progbits
     .type ringmul_ntt_hybrid_mod0_accumulate_roots, %object
@@ -1077,8 +1148,11 @@ ringmul_ntt_hybrid_mod0_accumulate_roots:
     .type ringmul_ntt_hybrid_mod1_prepare, %function
     .p2align 2
 ringmul_ntt_hybrid_mod1_prepare:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     movw r2, #0x1e01
     mov.w r3, #0x8000
     movw r12, #0x821e
@@ -1350,7 +1424,9 @@ ringmul_ntt_hybrid_mod1_prepare:
     str r12, [r0, #-20]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_hybrid_mod1_prepare, . - ringmul_ntt_hybrid_mod1_prepare
     .section .rodata.ringmul_ntt_hybrid_mod1_prepare_roots0,"a",%progbits
     .type ringmul_ntt_hybrid_mod1_prepare_roots0, %object
@@ -1380,8 +1456,11 @@ ringmul_ntt_hybrid_mod1_prepare_roots1:
     .type ringmul_ntt_hybrid_mod1_dot1, %function
     .p2align 2
 ringmul_ntt_hybrid_mod1_dot1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     str.w r1, [sp]
     movw r1, #0x1e01
     mov.w r2, #0x8000
@@ -1481,7 +1560,9 @@ ringmul_ntt_hybrid_mod1_dot1:
     str r5, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_hybrid_mod1_dot1, . - ringmul_ntt_hybrid_mod1_dot1
     .section .rodata.ringmul_ntt_hybrid_mod1_dot1_roots,"a",%progbits
     .type ringmul_ntt_hybrid_mod1_dot1_roots, %object
@@ -1507,8 +1588,11 @@ ringmul_ntt_hybrid_mod1_dot1_roots:
     .type ringmul_ntt_hybrid_mod1_accumulate, %function
     .p2align 2
 ringmul_ntt_hybrid_mod1_accumulate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     str.w r1, [sp]
     str.w r2, [sp, #4]
     movw r1, #0x1e01
@@ -1621,7 +1705,9 @@ ringmul_ntt_hybrid_mod1_accumulate:
     str r12, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_hybrid_mod1_accumulate, . - ringmul_ntt_hybrid_mod1_accumulate
     .section .rodata.ringmul_ntt_hybrid_mod1_accumulate_roots,"a",%progbits
     .type ringmul_ntt_hybrid_mod1_accumulate_roots, %object
@@ -1647,8 +1733,11 @@ ringmul_ntt_hybrid_mod1_accumulate_roots:
     .type ringmul_ntt_hybrid_merge, %function
     .p2align 2
 ringmul_ntt_hybrid_merge:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r1, #3329
     movw r2, #0x1e01
     add r3, r0, #1024
@@ -1692,7 +1781,9 @@ ringmul_ntt_hybrid_merge:
     str r7, [r0, #-12]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_hybrid_merge, . - ringmul_ntt_hybrid_merge
 
 /* ringmul_ntt_hybrid_inverse(uint16_t *r, int32_t *sum), |sum| <= 102302216
@@ -1702,8 +1793,11 @@ ringmul_ntt_hybrid_merge:
     .type ringmul_ntt_hybrid_inverse, %function
     .p2align 2
 ringmul_ntt_hybrid_inverse:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #44
+    unwind_frame 44
     movw r2, #0x2b01
     movt r2, #390
     str.w r0, [sp]
@@ -2163,7 +2257,9 @@ ringmul_ntt_hybrid_inverse:
     strh.w r12, [r0, #252]
     bne.w 1b
     add.w sp, sp, #44
+    .cfi_adjust_cfa_offset -44
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_hybrid_inverse, . - ringmul_ntt_hybrid_inverse
     .section .rodata.ringmul_ntt_hybrid_inverse_roots0,"a",%progbits
     .type ringmul_ntt_hybrid_inverse_roots0, %object

@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntt_wide_mod0_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as
  * signed
  * 6 layers modulo 44683393; |out| <= 135798313. */
@@ -11,8 +56,11 @@
     .type ringmul_ntt_wide_mod0_forward, %function
     .p2align 2
 ringmul_ntt_wide_mod0_forward:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     movw r2, #0xd081
     movt r2, #681
     movw r3, #0x47c0
@@ -384,7 +432,9 @@ ringmul_ntt_wide_mod0_forward:
     cmp.w r0, r3
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_wide_mod0_forward, . - ringmul_ntt_wide_mod0_forward
     .section .rodata.ringmul_ntt_wide_mod0_forward_roots0,"a",%progbits
     .type ringmul_ntt_wide_mod0_forward_roots0, %object
@@ -424,8 +474,11 @@ ringmul_ntt_wide_mod0_forward_roots1:
     .type ringmul_ntt_wide_mod0_dot1, %function
     .p2align 2
 ringmul_ntt_wide_mod0_dot1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     str.w r1, [sp]
     movw r1, #0xd081
     movt r1, #681
@@ -655,7 +708,9 @@ ringmul_ntt_wide_mod0_dot1:
     cmp.w r0, r3
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_wide_mod0_dot1, . - ringmul_ntt_wide_mod0_dot1
     .section .rodata.ringmul_ntt_wide_mod0_dot1_roots,"a",%progbits
     .type ringmul_ntt_wide_mod0_dot1_roots, %object
@@ -681,8 +736,11 @@ ringmul_ntt_wide_mod0_dot1_roots:
     .type ringmul_ntt_wide_mod0_accumulate, %function
     .p2align 2
 ringmul_ntt_wide_mod0_accumulate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     str.w r1, [sp]
     str.w r2, [sp, #4]
     movw r1, #0xd081
@@ -951,7 +1009,9 @@ ringmul_ntt_wide_mod0_accumulate:
     str r3, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_wide_mod0_accumulate, . - ringmul_ntt_wide_mod0_accumulate
     .section .rodata.ringmul_ntt_wide_mod0_accumulate_roots,"a",%progbits
     .type ringmul_ntt_wide_mod0_accumulate_roots, %object
@@ -977,8 +1037,11 @@ ringmul_ntt_wide_mod0_accumulate_roots:
     .type ringmul_ntt_wide_mod0_inverse, %function
     .p2align 2
 ringmul_ntt_wide_mod0_inverse:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #40
+    unwind_frame 40
     movw r1, #0xd081
     movt r1, #681
     movw r2, #0x9762
@@ -1427,7 +1490,9 @@ ringmul_ntt_wide_mod0_inverse:
     str r3, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #40
+    .cfi_adjust_cfa_offset -40
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_wide_mod0_inverse, . - ringmul_ntt_wide_mod0_inverse
     .section .rodata.ringmul_ntt_wide_mod0_inverse_roots0,"a",%progbits
     .type ringmul_ntt_wide_mod0_inverse_roots0, %object
@@ -1488,8 +1553,11 @@ ringmul_ntt_wide_mod0_inverse_roots1:
     .type ringmul_ntt_wide_mod1_forward, %function
     .p2align 2
 ringmul_ntt_wide_mod1_forward:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     movw r2, #769
     mov.w r3, #0x8000
     movw r12, #0xc968
@@ -1786,7 +1854,9 @@ ringmul_ntt_wide_mod1_forward:
     str r12, [r0, #-20]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_wide_mod1_forward, . - ringmul_ntt_wide_mod1_forward
     .section .rodata.ringmul_ntt_wide_mod1_forward_roots0,"a",%progbits
     .type ringmul_ntt_wide_mod1_forward_roots0, %object
@@ -1816,8 +1886,11 @@ ringmul_ntt_wide_mod1_forward_roots1:
     .type ringmul_ntt_wide_mod1_dot1, %function
     .p2align 2
 ringmul_ntt_wide_mod1_dot1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     str.w r1, [sp]
     movw r1, #769
     mov.w r2, #0x8000
@@ -1917,7 +1990,9 @@ ringmul_ntt_wide_mod1_dot1:
     str r5, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_wide_mod1_dot1, . - ringmul_ntt_wide_mod1_dot1
     .section .rodata.ringmul_ntt_wide_mod1_dot1_roots,"a",%progbits
     .type ringmul_ntt_wide_mod1_dot1_roots, %object
@@ -1943,8 +2018,11 @@ ringmul_ntt_wide_mod1_dot1_roots:
     .type ringmul_ntt_wide_mod1_accumulate, %function
     .p2align 2
 ringmul_ntt_wide_mod1_accumulate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     str.w r1, [sp]
     str.w r2, [sp, #4]
     movw r1, #769
@@ -2057,7 +2135,9 @@ ringmul_ntt_wide_mod1_accumulate:
     str r12, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_wide_mod1_accumulate, . - ringmul_ntt_wide_mod1_accumulate
     .section .rodata.ringmul_ntt_wide_mod1_accumulate_roots,"a",%progbits
     .type ringmul_ntt_wide_mod1_accumulate_roots, %object
@@ -2083,8 +2163,11 @@ ringmul_ntt_wide_mod1_accumulate_roots:
     .type ringmul_ntt_wide_mod1_inverse, %function
     .p2align 2
 ringmul_ntt_wide_mod1_inverse:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #28
+    unwind_frame 28
     movw r1, #769
     mov.w r2, #0x8000
     movw r3, #0x782d
@@ -2392,7 +2475,9 @@ ringmul_ntt_wide_mod1_inverse:
     str r12, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #28
+    .cfi_adjust_cfa_offset -28
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_wide_mod1_inverse, . - ringmul_ntt_wide_mod1_inverse
     .section .rodata.ringmul_ntt_wide_mod1_inverse_roots0,"a",%progbits
     .type ringmul_ntt_wide_mod1_inverse_roots0, %object
@@ -2433,8 +2518,11 @@ ringmul_ntt_wide_mod1_inverse_roots1:
     .type ringmul_ntt_wide_combine, %function
     .p2align 2
 ringmul_ntt_wide_combine:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r3, #769
     movw r12, #0xa8c8
     movt r12, #0xef05
@@ -2489,7 +2577,9 @@ ringmul_ntt_wide_combine:
     strh r6, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt_wide_combine, . - ringmul_ntt_wide_combine
 
 #if defined(__linux__) || defined(__clang__)

@@ -3,14 +3,62 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_toom_evaluate(uint16_t *image, const uint16_t *a) */
     .section .text.ringmul_toom_evaluate,"ax",%progbits
     .global ringmul_toom_evaluate
     .type ringmul_toom_evaluate, %function
     .p2align 2
 ringmul_toom_evaluate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #12
+    unwind_frame 12
     add r2, r0, #128
     str.w r2, [sp]
     /* Toom-4 */
@@ -130,7 +178,9 @@ ringmul_toom_evaluate:
     cmp.w r0, r2
     bne.w 3b
     add.w sp, sp, #12
+    .cfi_adjust_cfa_offset -12
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_toom_evaluate, . - ringmul_toom_evaluate
 
 /* ringmul_toom_multiply(uint16_t *a, const uint16_t *b) */
@@ -139,8 +189,11 @@ ringmul_toom_evaluate:
     .type ringmul_toom_multiply, %function
     .p2align 2
 ringmul_toom_multiply:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #8
+    unwind_frame 8
     str.w r0, [sp]
     add r1, r1, #128
     add r2, r1, #2016
@@ -367,7 +420,9 @@ ringmul_toom_multiply:
     strh.w r2, [r8, #156]
     bne.w 1b
     add.w sp, sp, #8
+    .cfi_adjust_cfa_offset -8
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_toom_multiply, . - ringmul_toom_multiply
 
 /* ringmul_toom_accumulate(uint16_t *sum, const uint16_t *a, const uint16_t *b) */
@@ -376,8 +431,11 @@ ringmul_toom_multiply:
     .type ringmul_toom_accumulate, %function
     .p2align 2
 ringmul_toom_accumulate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #12
+    unwind_frame 12
     str.w r0, [sp]
     str.w r1, [sp, #4]
     add r2, r2, #128
@@ -641,7 +699,9 @@ ringmul_toom_accumulate:
     strh.w r3, [r9, #152]
     bne.w 1b
     add.w sp, sp, #12
+    .cfi_adjust_cfa_offset -12
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_toom_accumulate, . - ringmul_toom_accumulate
 
 /* ringmul_toom_interpolate(uint16_t *r, uint16_t *image)
@@ -651,8 +711,11 @@ ringmul_toom_accumulate:
     .type ringmul_toom_interpolate, %function
     .p2align 2
 ringmul_toom_interpolate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #12
+    unwind_frame 12
     add r2, r1, #0
     add r1, r1, #128
     add r3, r1, #2016
@@ -876,7 +939,9 @@ ringmul_toom_interpolate:
     strh.w r4, [r0, #2]
     strh.w r1, [r0]
     add.w sp, sp, #12
+    .cfi_adjust_cfa_offset -12
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_toom_interpolate, . - ringmul_toom_interpolate
 
 #if defined(__linux__) || defined(__clang__)

@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_saber_unpack10(uint16_t *out, const uint8_t *in)
  * Reads 256 fields of 10 bits. */
     .section .text.ringmul_saber_unpack10,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_saber_unpack10, %function
     .p2align 2
 ringmul_saber_unpack10:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     /* 16 fields */
@@ -67,7 +115,9 @@ ringmul_saber_unpack10:
     str r2, [r0, #-28]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_unpack10, . - ringmul_saber_unpack10
 
 /* ringmul_saber_unpack1(uint16_t *out, const uint8_t *in)
@@ -77,8 +127,11 @@ ringmul_saber_unpack10:
     .type ringmul_saber_unpack1, %function
     .p2align 2
 ringmul_saber_unpack1:
+    begin_code
     push.w {r4, r5, r6, r7, r8}
+    unwind_pushed 4, r4, r5, r6, r7, r8
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     /* 32 fields */
@@ -154,8 +207,11 @@ ringmul_saber_unpack1:
     str r12, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8}
+    .cfi_restore_state
     bx lr
+    end_code
     .size ringmul_saber_unpack1, . - ringmul_saber_unpack1
 
 /* ringmul_saber_unpack3(uint16_t *out, const uint8_t *in)
@@ -165,8 +221,11 @@ ringmul_saber_unpack1:
     .type ringmul_saber_unpack3, %function
     .p2align 2
 ringmul_saber_unpack3:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     /* 32 fields */
@@ -248,7 +307,9 @@ ringmul_saber_unpack3:
     str r4, [r0, #-20]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_unpack3, . - ringmul_saber_unpack3
 
 /* ringmul_saber_unpack4(uint16_t *out, const uint8_t *in)
@@ -258,8 +319,11 @@ ringmul_saber_unpack3:
     .type ringmul_saber_unpack4, %function
     .p2align 2
 ringmul_saber_unpack4:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     /* 16 fields */
@@ -304,7 +368,9 @@ ringmul_saber_unpack4:
     str r12, [r0, #-20]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_unpack4, . - ringmul_saber_unpack4
 
 /* ringmul_saber_unpack6(uint16_t *out, const uint8_t *in)
@@ -314,8 +380,11 @@ ringmul_saber_unpack4:
     .type ringmul_saber_unpack6, %function
     .p2align 2
 ringmul_saber_unpack6:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     /* 16 fields */
@@ -365,7 +434,9 @@ ringmul_saber_unpack6:
     str r5, [r0, #-24]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_unpack6, . - ringmul_saber_unpack6
 
 /* ringmul_saber_unpack13(uint16_t *out, const uint8_t *in)
@@ -375,8 +446,11 @@ ringmul_saber_unpack6:
     .type ringmul_saber_unpack13, %function
     .p2align 2
 ringmul_saber_unpack13:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     /* 32 fields */
@@ -488,7 +562,9 @@ ringmul_saber_unpack13:
     str r5, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_unpack13, . - ringmul_saber_unpack13
 
 /* ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *in)
@@ -498,8 +574,11 @@ ringmul_saber_unpack13:
     .type ringmul_saber_unpack_secret4, %function
     .p2align 2
 ringmul_saber_unpack_secret4:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     /* 16 fields */
@@ -544,7 +623,9 @@ ringmul_saber_unpack_secret4:
     str r12, [r0, #-20]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_unpack_secret4, . - ringmul_saber_unpack_secret4
 
 /* ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *in)
@@ -554,8 +635,11 @@ ringmul_saber_unpack_secret4:
     .type ringmul_saber_unpack_secret13, %function
     .p2align 2
 ringmul_saber_unpack_secret13:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #512
     str.w r2, [sp]
     /* 32 fields */
@@ -667,7 +751,9 @@ ringmul_saber_unpack_secret13:
     str r5, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_unpack_secret13, . - ringmul_saber_unpack_secret13
 
 /* ringmul_saber_pack_secret4(uint8_t *out, const int16_t *in)
@@ -677,8 +763,11 @@ ringmul_saber_unpack_secret13:
     .type ringmul_saber_pack_secret4, %function
     .p2align 2
 ringmul_saber_pack_secret4:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     /* 16 fields */
@@ -723,7 +812,9 @@ ringmul_saber_pack_secret4:
     str r6, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_pack_secret4, . - ringmul_saber_pack_secret4
 
 /* ringmul_saber_pack_secret13(uint8_t *out, const int16_t *in)
@@ -733,8 +824,11 @@ ringmul_saber_pack_secret4:
     .type ringmul_saber_pack_secret13, %function
     .p2align 2
 ringmul_saber_pack_secret13:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r1, #512
     str.w r2, [sp]
     /* 32 fields */
@@ -834,7 +928,9 @@ ringmul_saber_pack_secret13:
     str r11, [r0, #-12]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_pack_secret13, . - ringmul_saber_pack_secret13
 
 /* ringmul_saber_sample6(int16_t *out, const uint8_t *in)
@@ -844,8 +940,11 @@ ringmul_saber_pack_secret13:
     .type ringmul_saber_sample6, %function
     .p2align 2
 ringmul_saber_sample6:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r2, #0x9249
     movt r2, #2340
     movw r3, #0x71c7
@@ -941,7 +1040,9 @@ ringmul_saber_sample6:
     str r4, [r0, #-12]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_sample6, . - ringmul_saber_sample6
 
 /* ringmul_saber_sample8(int16_t *out, const uint8_t *in)
@@ -951,8 +1052,11 @@ ringmul_saber_sample6:
     .type ringmul_saber_sample8, %function
     .p2align 2
 ringmul_saber_sample8:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     mov.w r2, #0x11111111
     mov.w r3, #0xf0f0f0f
     mov.w r12, #0x80808080
@@ -1050,7 +1154,9 @@ ringmul_saber_sample8:
     str r7, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_sample8, . - ringmul_saber_sample8
 
 /* ringmul_saber_sample10(int16_t *out, const uint8_t *in)
@@ -1060,8 +1166,11 @@ ringmul_saber_sample8:
     .type ringmul_saber_sample10, %function
     .p2align 2
 ringmul_saber_sample10:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r2, #0x8421
     movt r2, #528
     movw r3, #0x7c1f
@@ -1207,7 +1316,9 @@ ringmul_saber_sample10:
     str r4, [r0, #-12]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_sample10, . - ringmul_saber_sample10
 
 /* ringmul_saber_round10(uint8_t *out, const uint16_t *in, uint32_t offset)
@@ -1217,8 +1328,11 @@ ringmul_saber_sample10:
     .type ringmul_saber_round10, %function
     .p2align 2
 ringmul_saber_round10:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     ubfx r12, r2, #0, #13
     orr r3, r12, r12, lsl #16
     add r12, r1, #512
@@ -1295,7 +1409,9 @@ ringmul_saber_round10:
     str r2, [r0, #-20]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_round10, . - ringmul_saber_round10
 
 /* ringmul_saber_round1(uint8_t *out, const uint16_t *in, uint32_t offset)
@@ -1305,8 +1421,11 @@ ringmul_saber_round10:
     .type ringmul_saber_round1, %function
     .p2align 2
 ringmul_saber_round1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     ubfx r12, r2, #0, #10
     orr r3, r12, r12, lsl #16
     add r12, r1, #512
@@ -1431,7 +1550,9 @@ ringmul_saber_round1:
     str r5, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_round1, . - ringmul_saber_round1
 
 /* ringmul_saber_round3(uint8_t *out, const uint16_t *in, uint32_t offset)
@@ -1441,8 +1562,11 @@ ringmul_saber_round1:
     .type ringmul_saber_round3, %function
     .p2align 2
 ringmul_saber_round3:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     ubfx r12, r2, #0, #10
     orr r3, r12, r12, lsl #16
     add r12, r1, #512
@@ -1571,7 +1695,9 @@ ringmul_saber_round3:
     str r5, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_round3, . - ringmul_saber_round3
 
 /* ringmul_saber_round4(uint8_t *out, const uint16_t *in, uint32_t offset)
@@ -1581,8 +1707,11 @@ ringmul_saber_round3:
     .type ringmul_saber_round4, %function
     .p2align 2
 ringmul_saber_round4:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     ubfx r12, r2, #0, #10
     orr r3, r12, r12, lsl #16
     add r12, r1, #512
@@ -1651,7 +1780,9 @@ ringmul_saber_round4:
     str r6, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_round4, . - ringmul_saber_round4
 
 /* ringmul_saber_round6(uint8_t *out, const uint16_t *in, uint32_t offset)
@@ -1661,8 +1792,11 @@ ringmul_saber_round4:
     .type ringmul_saber_round6, %function
     .p2align 2
 ringmul_saber_round6:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     ubfx r12, r2, #0, #10
     orr r3, r12, r12, lsl #16
     add r12, r1, #512
@@ -1735,7 +1869,9 @@ ringmul_saber_round6:
     cmp.w r1, r10
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_round6, . - ringmul_saber_round6
 
 /* ringmul_saber_add_multiple(uint16_t *sum, const uint16_t *a, int32_t factor)
@@ -1745,8 +1881,11 @@ ringmul_saber_round6:
     .type ringmul_saber_add_multiple, %function
     .p2align 2
 ringmul_saber_add_multiple:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r3, r0, #512
     str.w r3, [sp]
     /* 16 coefficients */
@@ -1829,7 +1968,9 @@ ringmul_saber_add_multiple:
     str r3, [r0, #-16]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_saber_add_multiple, . - ringmul_saber_add_multiple
 
 #if defined(__linux__) || defined(__clang__)

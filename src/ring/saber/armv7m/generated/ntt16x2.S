@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntt16x2_mod0_forward(int16_t *out, const uint16_t *a), the low 13 bits of a, as signed
  * 6 layers modulo 7681; |out| <= 27136. */
     .section .text.ringmul_ntt16x2_mod0_forward,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_ntt16x2_mod0_forward, %function
     .p2align 2
 ringmul_ntt16x2_mod0_forward:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     movw r2, #0x1e01
     mov.w r3, #4
     movw r12, #0x821e
@@ -250,7 +298,9 @@ ringmul_ntt16x2_mod0_forward:
     cmp.w r0, r12
     bne.w 3b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_mod0_forward, . - ringmul_ntt16x2_mod0_forward
     .section .rodata.ringmul_ntt16x2_mod0_forward_roots0,"a",%progbits
     .type ringmul_ntt16x2_mod0_forward_roots0, %object
@@ -280,8 +330,11 @@ ringmul_ntt16x2_mod0_forward_roots1:
     .type ringmul_ntt16x2_mod0_prepare, %function
     .p2align 2
 ringmul_ntt16x2_mod0_prepare:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     movw r2, #0x1e01
     mov.w r3, #4
     movw r12, #0x821e
@@ -546,7 +599,9 @@ ringmul_ntt16x2_mod0_prepare:
     cmp.w r0, r12
     bne.w 3b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_mod0_prepare, . - ringmul_ntt16x2_mod0_prepare
     .section .rodata.ringmul_ntt16x2_mod0_prepare_roots0,"a",%progbits
     .type ringmul_ntt16x2_mod0_prepare_roots0, %object
@@ -576,8 +631,11 @@ ringmul_ntt16x2_mod0_prepare_roots1:
     .type ringmul_ntt16x2_mod0_dot1, %function
     .p2align 2
 ringmul_ntt16x2_mod0_dot1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     str.w r1, [sp]
     movw r1, #0x1e01
     mov.w r2, #4
@@ -662,7 +720,9 @@ ringmul_ntt16x2_mod0_dot1:
     cmp.w r0, r10
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_mod0_dot1, . - ringmul_ntt16x2_mod0_dot1
     .section .rodata.ringmul_ntt16x2_mod0_dot1_roots,"a",%progbits
     .type ringmul_ntt16x2_mod0_dot1_roots, %object
@@ -688,8 +748,11 @@ ringmul_ntt16x2_mod0_dot1_roots:
     .type ringmul_ntt16x2_mod0_accumulate, %function
     .p2align 2
 ringmul_ntt16x2_mod0_accumulate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     str.w r1, [sp]
     str.w r2, [sp, #4]
     movw r1, #0x1e01
@@ -786,7 +849,9 @@ ringmul_ntt16x2_mod0_accumulate:
     strh r12, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_mod0_accumulate, . - ringmul_ntt16x2_mod0_accumulate
     .section .rodata.ringmul_ntt16x2_mod0_accumulate_roots,"a",%progbits
     .type ringmul_ntt16x2_mod0_accumulate_roots, %object
@@ -812,8 +877,11 @@ ringmul_ntt16x2_mod0_accumulate_roots:
     .type ringmul_ntt16x2_mod0_inverse, %function
     .p2align 2
 ringmul_ntt16x2_mod0_inverse:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #28
+    unwind_frame 28
     movw r1, #0x1e01
     mov.w r2, #4
     movw r3, #0x6a0e
@@ -1413,7 +1481,9 @@ ringmul_ntt16x2_mod0_inverse:
     strh r12, [r0, #-2]
     bne.w 1b
     add.w sp, sp, #28
+    .cfi_adjust_cfa_offset -28
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_mod0_inverse, . - ringmul_ntt16x2_mod0_inverse
     .section .rodata.ringmul_ntt16x2_mod0_inverse_roots0,"a",%progbits
     .type ringmul_ntt16x2_mod0_inverse_roots0, %object
@@ -1453,8 +1523,11 @@ ringmul_ntt16x2_mod0_inverse_roots1:
     .type ringmul_ntt16x2_mod1_forward, %function
     .p2align 2
 ringmul_ntt16x2_mod1_forward:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     movw r2, #3329
     mov.w r3, #10
     movw r12, #0xc5b6
@@ -1693,7 +1766,9 @@ ringmul_ntt16x2_mod1_forward:
     cmp.w r0, r12
     bne.w 3b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_mod1_forward, . - ringmul_ntt16x2_mod1_forward
     .section .rodata.ringmul_ntt16x2_mod1_forward_roots0,"a",%progbits
     .type ringmul_ntt16x2_mod1_forward_roots0, %object
@@ -1723,8 +1798,11 @@ ringmul_ntt16x2_mod1_forward_roots1:
     .type ringmul_ntt16x2_mod1_prepare, %function
     .p2align 2
 ringmul_ntt16x2_mod1_prepare:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     movw r2, #3329
     mov.w r3, #10
     movw r12, #0xc5b6
@@ -1955,7 +2033,9 @@ ringmul_ntt16x2_mod1_prepare:
     cmp.w r0, r12
     bne.w 3b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_mod1_prepare, . - ringmul_ntt16x2_mod1_prepare
     .section .rodata.ringmul_ntt16x2_mod1_prepare_roots0,"a",%progbits
     .type ringmul_ntt16x2_mod1_prepare_roots0, %object
@@ -1985,8 +2065,11 @@ ringmul_ntt16x2_mod1_prepare_roots1:
     .type ringmul_ntt16x2_mod1_dot1, %function
     .p2align 2
 ringmul_ntt16x2_mod1_dot1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     str.w r1, [sp]
     movw r1, #3329
     mov.w r2, #10
@@ -2071,7 +2154,9 @@ ringmul_ntt16x2_mod1_dot1:
     cmp.w r0, r10
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_mod1_dot1, . - ringmul_ntt16x2_mod1_dot1
     .section .rodata.ringmul_ntt16x2_mod1_dot1_roots,"a",%progbits
     .type ringmul_ntt16x2_mod1_dot1_roots, %object
@@ -2097,8 +2182,11 @@ ringmul_ntt16x2_mod1_dot1_roots:
     .type ringmul_ntt16x2_mod1_accumulate, %function
     .p2align 2
 ringmul_ntt16x2_mod1_accumulate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     str.w r1, [sp]
     str.w r2, [sp, #4]
     movw r1, #3329
@@ -2195,7 +2283,9 @@ ringmul_ntt16x2_mod1_accumulate:
     strh r12, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_mod1_accumulate, . - ringmul_ntt16x2_mod1_accumulate
     .section .rodata.ringmul_ntt16x2_mod1_accumulate_roots,"a",%progbits
     .type ringmul_ntt16x2_mod1_accumulate_roots, %object
@@ -2221,8 +2311,11 @@ ringmul_ntt16x2_mod1_accumulate_roots:
     .type ringmul_ntt16x2_mod1_inverse, %function
     .p2align 2
 ringmul_ntt16x2_mod1_inverse:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #28
+    unwind_frame 28
     movw r1, #3329
     mov.w r2, #10
     movw r3, #0x8b58
@@ -2758,7 +2851,9 @@ ringmul_ntt16x2_mod1_inverse:
     strh r12, [r0, #-2]
     bne.w 1b
     add.w sp, sp, #28
+    .cfi_adjust_cfa_offset -28
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_mod1_inverse, . - ringmul_ntt16x2_mod1_inverse
     .section .rodata.ringmul_ntt16x2_mod1_inverse_roots0,"a",%progbits
     .type ringmul_ntt16x2_mod1_inverse_roots0, %object
@@ -2799,8 +2894,11 @@ ringmul_ntt16x2_mod1_inverse_roots1:
     .type ringmul_ntt16x2_combine, %function
     .p2align 2
 ringmul_ntt16x2_combine:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     movw r3, #3329
     mov.w r12, #10
     movw r4, #0x5b83
@@ -2857,7 +2955,9 @@ ringmul_ntt16x2_combine:
     strh r6, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt16x2_combine, . - ringmul_ntt16x2_combine
 
 #if defined(__linux__) || defined(__clang__)

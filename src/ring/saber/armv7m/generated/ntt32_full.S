@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntt32_full_forward_public(int32_t *out, const uint16_t *a), the low 13 bits of a, as
  * signed
  * 8 layers modulo 33556993; |out| <= 272137611. */
@@ -11,8 +56,11 @@
     .type ringmul_ntt32_full_forward_public, %function
     .p2align 2
 ringmul_ntt32_full_forward_public:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #48
+    unwind_frame 48
     movw r2, #2561
     movt r2, #512
     movw r3, #0xda00
@@ -311,7 +359,9 @@ ringmul_ntt32_full_forward_public:
     str r3, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #48
+    .cfi_adjust_cfa_offset -48
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_full_forward_public, . - ringmul_ntt32_full_forward_public
     .section .rodata.ringmul_ntt32_full_forward_public_roots0,"a",%progbits
     .type ringmul_ntt32_full_forward_public_roots0, %object
@@ -420,8 +470,11 @@ ringmul_ntt32_full_forward_public_roots2:
     .type ringmul_ntt32_full_forward, %function
     .p2align 2
 ringmul_ntt32_full_forward:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #60
+    unwind_frame 60
     movw r2, #2561
     movt r2, #512
     movw r3, #0xec6e
@@ -942,7 +995,9 @@ ringmul_ntt32_full_forward:
     str r12, [r0, #-12]
     bne.w 1b
     add.w sp, sp, #60
+    .cfi_adjust_cfa_offset -60
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_full_forward, . - ringmul_ntt32_full_forward
     .section .rodata.ringmul_ntt32_full_forward_roots0,"a",%progbits
     .type ringmul_ntt32_full_forward_roots0, %object
@@ -1093,8 +1148,11 @@ ringmul_ntt32_full_forward_roots2:
     .type ringmul_ntt32_full_prepare, %function
     .p2align 2
 ringmul_ntt32_full_prepare:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #24
+    unwind_frame 24
     movw r2, #2561
     movt r2, #512
     movw r3, #0xec6e
@@ -1500,7 +1558,9 @@ ringmul_ntt32_full_prepare:
     str r12, [r0, #-12]
     bne.w 1b
     add.w sp, sp, #24
+    .cfi_adjust_cfa_offset -24
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_full_prepare, . - ringmul_ntt32_full_prepare
     .section .rodata.ringmul_ntt32_full_prepare_roots0,"a",%progbits
     .type ringmul_ntt32_full_prepare_roots0, %object
@@ -1651,8 +1711,11 @@ ringmul_ntt32_full_prepare_roots2:
     .type ringmul_ntt32_full_dot1, %function
     .p2align 2
 ringmul_ntt32_full_dot1:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #12
+    unwind_frame 12
     str.w r1, [sp]
     movw r12, #2561
     movt r12, #512
@@ -1771,7 +1834,9 @@ ringmul_ntt32_full_dot1:
     str r12, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #12
+    .cfi_adjust_cfa_offset -12
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_full_dot1, . - ringmul_ntt32_full_dot1
 
 /* ringmul_ntt32_full_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
@@ -1781,8 +1846,11 @@ ringmul_ntt32_full_dot1:
     .type ringmul_ntt32_full_accumulate, %function
     .p2align 2
 ringmul_ntt32_full_accumulate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #16
+    unwind_frame 16
     str.w r1, [sp]
     str.w r2, [sp, #4]
     movw r12, #2561
@@ -1916,7 +1984,9 @@ ringmul_ntt32_full_accumulate:
     str r12, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_full_accumulate, . - ringmul_ntt32_full_accumulate
 
 /* ringmul_ntt32_full_inverse(uint16_t *r, int32_t *sum), |sum| <= 552418508
@@ -1926,8 +1996,11 @@ ringmul_ntt32_full_accumulate:
     .type ringmul_ntt32_full_inverse, %function
     .p2align 2
 ringmul_ntt32_full_inverse:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #28
+    unwind_frame 28
     movw r2, #2561
     movt r2, #512
     str.w r0, [sp]
@@ -2281,7 +2354,9 @@ ringmul_ntt32_full_inverse:
     strh.w r12, [r0, #382]
     bne.w 1b
     add.w sp, sp, #28
+    .cfi_adjust_cfa_offset -28
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_full_inverse, . - ringmul_ntt32_full_inverse
     .section .rodata.ringmul_ntt32_full_inverse_roots0,"a",%progbits
     .type ringmul_ntt32_full_inverse_roots0, %object

@@ -3,14 +3,62 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_nussbaumer_evaluate(uint32_t *image, const int16_t *a) */
     .section .text.ringmul_nussbaumer_evaluate,"ax",%progbits
     .global ringmul_nussbaumer_evaluate
     .type ringmul_nussbaumer_evaluate, %function
     .p2align 2
 ringmul_nussbaumer_evaluate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #12
+    unwind_frame 12
     add r0, r0, #1792
     add r2, r0, #256
     str.w r2, [sp]
@@ -2406,7 +2454,9 @@ ringmul_nussbaumer_evaluate:
     str r1, [r0, #-4]
     bne.w 1b
     add.w sp, sp, #12
+    .cfi_adjust_cfa_offset -12
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_nussbaumer_evaluate, . - ringmul_nussbaumer_evaluate
 
 /* ringmul_nussbaumer_multiply(uint32_t *a, const uint32_t *b) */
@@ -2415,8 +2465,11 @@ ringmul_nussbaumer_evaluate:
     .type ringmul_nussbaumer_multiply, %function
     .p2align 2
 ringmul_nussbaumer_multiply:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r2, r0, #3584
     str.w r2, [sp]
     /* seven Toeplitz products */
@@ -2609,7 +2662,9 @@ ringmul_nussbaumer_multiply:
     strd r2, r3, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_nussbaumer_multiply, . - ringmul_nussbaumer_multiply
 
 /* ringmul_nussbaumer_accumulate(uint32_t *sum, const uint32_t *a, const uint32_t *b) */
@@ -2618,8 +2673,11 @@ ringmul_nussbaumer_multiply:
     .type ringmul_nussbaumer_accumulate, %function
     .p2align 2
 ringmul_nussbaumer_accumulate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #4
+    unwind_frame 4
     add r3, r0, #3584
     str.w r3, [sp]
     /* seven Toeplitz products */
@@ -2841,7 +2899,9 @@ ringmul_nussbaumer_accumulate:
     strd r12, r3, [r0, #-8]
     bne.w 1b
     add.w sp, sp, #4
+    .cfi_adjust_cfa_offset -4
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_nussbaumer_accumulate, . - ringmul_nussbaumer_accumulate
 
 /* ringmul_nussbaumer_interpolate(uint16_t *r, uint32_t *image)
@@ -2851,8 +2911,11 @@ ringmul_nussbaumer_accumulate:
     .type ringmul_nussbaumer_interpolate, %function
     .p2align 2
 ringmul_nussbaumer_interpolate:
+    begin_code
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
     sub.w sp, sp, #20
+    unwind_frame 20
     str.w r0, [sp]
     add r2, r1, #3584
     str.w r2, [sp, #4]
@@ -5474,7 +5537,9 @@ ringmul_nussbaumer_interpolate:
     strh.w r2, [r0, #414]
     bne.w 1b
     add.w sp, sp, #20
+    .cfi_adjust_cfa_offset -20
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_nussbaumer_interpolate, . - ringmul_nussbaumer_interpolate
 
 #if defined(__linux__) || defined(__clang__)

@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_saber_unpack10(uint16_t *out, const uint8_t *in)
  * Reads 256 fields of 10 bits. */
     .section .text.ringmul_saber_unpack10,"ax",%progbits
@@ -10,7 +55,9 @@
     .type ringmul_saber_unpack10, %function
     .p2align 2
 ringmul_saber_unpack10:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_saber_unpack10_table0
     movt r2, #:upper16:ringmul_saber_unpack10_table0
     vldrw.u32 q0, [r2]
@@ -31,6 +78,7 @@ ringmul_saber_unpack10:
     vshr.u16 q3, q3, #6
     vstrw.32 q3, [r0], #16
     pop {pc}
+    end_code
     .size ringmul_saber_unpack10, . - ringmul_saber_unpack10
     .section .rodata.ringmul_saber_unpack10_table0,"a",%progbits
     .type ringmul_saber_unpack10_table0, %object
@@ -46,7 +94,9 @@ ringmul_saber_unpack10_table0:
     .type ringmul_saber_unpack1, %function
     .p2align 2
 ringmul_saber_unpack1:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_saber_unpack1_table0
     movt r2, #:upper16:ringmul_saber_unpack1_table0
     vldrw.u32 q0, [r2]
@@ -67,6 +117,7 @@ ringmul_saber_unpack1:
     vshr.u16 q3, q3, #15
     vstrw.32 q3, [r0], #16
     pop {pc}
+    end_code
     .size ringmul_saber_unpack1, . - ringmul_saber_unpack1
     .section .rodata.ringmul_saber_unpack1_table0,"a",%progbits
     .type ringmul_saber_unpack1_table0, %object
@@ -82,7 +133,9 @@ ringmul_saber_unpack1_table0:
     .type ringmul_saber_unpack3, %function
     .p2align 2
 ringmul_saber_unpack3:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_saber_unpack3_table0
     movt r2, #:upper16:ringmul_saber_unpack3_table0
     vldrw.u32 q0, [r2]
@@ -103,6 +156,7 @@ ringmul_saber_unpack3:
     vshr.u16 q3, q3, #13
     vstrw.32 q3, [r0], #16
     pop {pc}
+    end_code
     .size ringmul_saber_unpack3, . - ringmul_saber_unpack3
     .section .rodata.ringmul_saber_unpack3_table0,"a",%progbits
     .type ringmul_saber_unpack3_table0, %object
@@ -118,7 +172,9 @@ ringmul_saber_unpack3_table0:
     .type ringmul_saber_unpack4, %function
     .p2align 2
 ringmul_saber_unpack4:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_saber_unpack4_table0
     movt r2, #:upper16:ringmul_saber_unpack4_table0
     vldrw.u32 q0, [r2]
@@ -139,6 +195,7 @@ ringmul_saber_unpack4:
     vshr.u16 q3, q3, #12
     vstrw.32 q3, [r0], #16
     pop {pc}
+    end_code
     .size ringmul_saber_unpack4, . - ringmul_saber_unpack4
     .section .rodata.ringmul_saber_unpack4_table0,"a",%progbits
     .type ringmul_saber_unpack4_table0, %object
@@ -154,7 +211,9 @@ ringmul_saber_unpack4_table0:
     .type ringmul_saber_unpack6, %function
     .p2align 2
 ringmul_saber_unpack6:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_saber_unpack6_table0
     movt r2, #:upper16:ringmul_saber_unpack6_table0
     vldrw.u32 q0, [r2]
@@ -175,6 +234,7 @@ ringmul_saber_unpack6:
     vshr.u16 q3, q3, #10
     vstrw.32 q3, [r0], #16
     pop {pc}
+    end_code
     .size ringmul_saber_unpack6, . - ringmul_saber_unpack6
     .section .rodata.ringmul_saber_unpack6_table0,"a",%progbits
     .type ringmul_saber_unpack6_table0, %object
@@ -190,8 +250,11 @@ ringmul_saber_unpack6_table0:
     .type ringmul_saber_unpack13, %function
     .p2align 2
 ringmul_saber_unpack13:
+    begin_code
     push {lr}
-    vpush {d8-d13}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     movw r2, #:lower16:ringmul_saber_unpack13_table0
     movt r2, #:upper16:ringmul_saber_unpack13_table0
     vldrw.u32 q0, [r2]
@@ -219,8 +282,10 @@ ringmul_saber_unpack13:
     add r1, r1, #13
     vshr.u16 q6, q5, #3
     vstrw.32 q6, [r0], #16
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_saber_unpack13, . - ringmul_saber_unpack13
     .section .rodata.ringmul_saber_unpack13_table0,"a",%progbits
     .type ringmul_saber_unpack13_table0, %object
@@ -237,7 +302,9 @@ ringmul_saber_unpack13_table0:
     .type ringmul_saber_unpack_secret4, %function
     .p2align 2
 ringmul_saber_unpack_secret4:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_saber_unpack_secret4_table0
     movt r2, #:upper16:ringmul_saber_unpack_secret4_table0
     vldrw.u32 q0, [r2]
@@ -258,6 +325,7 @@ ringmul_saber_unpack_secret4:
     vshr.s16 q3, q3, #12
     vstrw.32 q3, [r0], #16
     pop {pc}
+    end_code
     .size ringmul_saber_unpack_secret4, . - ringmul_saber_unpack_secret4
     .section .rodata.ringmul_saber_unpack_secret4_table0,"a",%progbits
     .type ringmul_saber_unpack_secret4_table0, %object
@@ -273,8 +341,11 @@ ringmul_saber_unpack_secret4_table0:
     .type ringmul_saber_unpack_secret13, %function
     .p2align 2
 ringmul_saber_unpack_secret13:
+    begin_code
     push {lr}
-    vpush {d8-d13}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     movw r2, #:lower16:ringmul_saber_unpack_secret13_table0
     movt r2, #:upper16:ringmul_saber_unpack_secret13_table0
     vldrw.u32 q0, [r2]
@@ -302,8 +373,10 @@ ringmul_saber_unpack_secret13:
     add r1, r1, #13
     vshr.s16 q6, q5, #3
     vstrw.32 q6, [r0], #16
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_saber_unpack_secret13, . - ringmul_saber_unpack_secret13
     .section .rodata.ringmul_saber_unpack_secret13_table0,"a",%progbits
     .type ringmul_saber_unpack_secret13_table0, %object
@@ -320,7 +393,9 @@ ringmul_saber_unpack_secret13_table0:
     .type ringmul_saber_pack_secret4, %function
     .p2align 2
 ringmul_saber_pack_secret4:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_saber_pack_secret4_table0
     movt r2, #:upper16:ringmul_saber_pack_secret4_table0
     vldrw.u32 q0, [r2]
@@ -340,6 +415,7 @@ ringmul_saber_pack_secret4:
     add r0, r0, #7
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_saber_pack_secret4, . - ringmul_saber_pack_secret4
     .section .rodata.ringmul_saber_pack_secret4_table0,"a",%progbits
     .type ringmul_saber_pack_secret4_table0, %object
@@ -355,7 +431,9 @@ ringmul_saber_pack_secret4_table0:
     .type ringmul_saber_pack_secret13, %function
     .p2align 2
 ringmul_saber_pack_secret13:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r2, #:lower16:ringmul_saber_pack_secret13_table0
     movt r2, #:upper16:ringmul_saber_pack_secret13_table0
     vldrw.u32 q0, [r2]
@@ -429,6 +507,7 @@ ringmul_saber_pack_secret13:
     add r0, r0, #91
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_saber_pack_secret13, . - ringmul_saber_pack_secret13
     .section .rodata.ringmul_saber_pack_secret13_table0,"a",%progbits
     .type ringmul_saber_pack_secret13_table0, %object
@@ -444,8 +523,11 @@ ringmul_saber_pack_secret13_table0:
     .type ringmul_saber_sample6, %function
     .p2align 2
 ringmul_saber_sample6:
+    begin_code
     push {r4, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r2, #:lower16:ringmul_saber_sample6_table0
     movw r3, #0x3333
     vdup.16 q4, r3
@@ -496,8 +578,10 @@ ringmul_saber_sample6:
     vshr.u16 q5, q7, #12
     vsub.i16 q5, q5, r4
     vstrw.32 q5, [r0], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, pc}
+    end_code
     .size ringmul_saber_sample6, . - ringmul_saber_sample6
     .section .rodata.ringmul_saber_sample6_table0,"a",%progbits
     .type ringmul_saber_sample6_table0, %object
@@ -513,8 +597,11 @@ ringmul_saber_sample6_table0:
     .type ringmul_saber_sample8, %function
     .p2align 2
 ringmul_saber_sample8:
+    begin_code
     push {r4, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r2, #:lower16:ringmul_saber_sample8_table0
     movw r3, #0x3333
     vdup.16 q4, r3
@@ -565,8 +652,10 @@ ringmul_saber_sample8:
     vshr.u16 q5, q7, #12
     vsub.i16 q5, q5, r4
     vstrw.32 q5, [r0], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, pc}
+    end_code
     .size ringmul_saber_sample8, . - ringmul_saber_sample8
     .section .rodata.ringmul_saber_sample8_table0,"a",%progbits
     .type ringmul_saber_sample8_table0, %object
@@ -582,8 +671,11 @@ ringmul_saber_sample8_table0:
     .type ringmul_saber_sample10, %function
     .p2align 2
 ringmul_saber_sample10:
+    begin_code
     push {r4, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r2, #:lower16:ringmul_saber_sample10_table0
     movw r3, #0x3333
     vdup.16 q4, r3
@@ -634,8 +726,10 @@ ringmul_saber_sample10:
     vshr.u16 q5, q7, #12
     vsub.i16 q5, q5, r4
     vstrw.32 q5, [r0], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, pc}
+    end_code
     .size ringmul_saber_sample10, . - ringmul_saber_sample10
     .section .rodata.ringmul_saber_sample10_table0,"a",%progbits
     .type ringmul_saber_sample10_table0, %object
@@ -651,8 +745,11 @@ ringmul_saber_sample10_table0:
     .type ringmul_saber_round10, %function
     .p2align 2
 ringmul_saber_round10:
+    begin_code
     push {lr}
-    vpush {d8-d13}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     movw r3, #:lower16:ringmul_saber_round10_table0
     movt r3, #:upper16:ringmul_saber_round10_table0
     vldrw.u32 q0, [r3]
@@ -697,8 +794,10 @@ ringmul_saber_round10:
     add r0, r0, #1
     add r0, r0, #35
     le lr, 1b
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_saber_round10, . - ringmul_saber_round10
     .section .rodata.ringmul_saber_round10_table0,"a",%progbits
     .type ringmul_saber_round10_table0, %object
@@ -714,8 +813,11 @@ ringmul_saber_round10_table0:
     .type ringmul_saber_round1, %function
     .p2align 2
 ringmul_saber_round1:
+    begin_code
     push {lr}
-    vpush {d8-d11}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11}
+    unwind_pushed 8, d8, d9, d10, d11
     movw r3, #:lower16:ringmul_saber_round1_table0
     movt r3, #:upper16:ringmul_saber_round1_table0
     vldrw.u32 q0, [r3]
@@ -768,8 +870,10 @@ ringmul_saber_round1:
     add r0, r0, #1
     add r0, r0, #7
     le lr, 1b
-    vpop {d8-d11}
+    vpop {d8, d9, d10, d11}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_saber_round1, . - ringmul_saber_round1
     .section .rodata.ringmul_saber_round1_table0,"a",%progbits
     .type ringmul_saber_round1_table0, %object
@@ -785,8 +889,11 @@ ringmul_saber_round1_table0:
     .type ringmul_saber_round3, %function
     .p2align 2
 ringmul_saber_round3:
+    begin_code
     push {lr}
-    vpush {d8-d13}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     movw r3, #:lower16:ringmul_saber_round3_table0
     movt r3, #:upper16:ringmul_saber_round3_table0
     vldrw.u32 q0, [r3]
@@ -845,8 +952,10 @@ ringmul_saber_round3:
     add r0, r0, #1
     add r0, r0, #21
     le lr, 1b
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_saber_round3, . - ringmul_saber_round3
     .section .rodata.ringmul_saber_round3_table0,"a",%progbits
     .type ringmul_saber_round3_table0, %object
@@ -862,7 +971,9 @@ ringmul_saber_round3_table0:
     .type ringmul_saber_round4, %function
     .p2align 2
 ringmul_saber_round4:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     movw r3, #:lower16:ringmul_saber_round4_table0
     movt r3, #:upper16:ringmul_saber_round4_table0
     vldrw.u32 q0, [r3]
@@ -886,6 +997,7 @@ ringmul_saber_round4:
     add r0, r0, #7
     le lr, 1b
     pop {pc}
+    end_code
     .size ringmul_saber_round4, . - ringmul_saber_round4
     .section .rodata.ringmul_saber_round4_table0,"a",%progbits
     .type ringmul_saber_round4_table0, %object
@@ -901,8 +1013,11 @@ ringmul_saber_round4_table0:
     .type ringmul_saber_round6, %function
     .p2align 2
 ringmul_saber_round6:
+    begin_code
     push {lr}
-    vpush {d8-d13}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13
     movw r3, #:lower16:ringmul_saber_round6_table0
     movt r3, #:upper16:ringmul_saber_round6_table0
     vldrw.u32 q0, [r3]
@@ -941,8 +1056,10 @@ ringmul_saber_round6:
     add r0, r0, #1
     add r0, r0, #21
     le lr, 1b
-    vpop {d8-d13}
+    vpop {d8, d9, d10, d11, d12, d13}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_saber_round6, . - ringmul_saber_round6
     .section .rodata.ringmul_saber_round6_table0,"a",%progbits
     .type ringmul_saber_round6_table0, %object
@@ -958,7 +1075,9 @@ ringmul_saber_round6_table0:
     .type ringmul_saber_add_multiple, %function
     .p2align 2
 ringmul_saber_add_multiple:
+    begin_code
     push {lr}
+    unwind_pushed 4, lr
     /* eight coefficients */
     vldrw.u32 q1, [r1], #16
     mov lr, #31
@@ -975,6 +1094,7 @@ ringmul_saber_add_multiple:
     vbic.i16 q0, #0xe000
     vstrw.32 q0, [r0], #16
     pop {pc}
+    end_code
     .size ringmul_saber_add_multiple, . - ringmul_saber_add_multiple
 
 #if defined(__linux__) || defined(__clang__)

@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntt32_forward(int32_t *out, const uint16_t *a), a <= 8191
  * 6 layers modulo 73547777; |out| <= 265308496. */
     .section .text.ringmul_ntt32_forward,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_ntt32_forward, %function
     .p2align 2
 ringmul_ntt32_forward:
+    begin_code
     push {r4, r5, r6, r7, r8, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #256
     add r3, r0, #512
     mov.w r12, #0x2180
@@ -275,8 +323,10 @@ ringmul_ntt32_forward:
     vsub.i32 q6, q3, q6
     vstrw.32 q6, [r0, #-16]
     vstrw.32 q7, [r0, #-32]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, pc}
+    end_code
     .size ringmul_ntt32_forward, . - ringmul_ntt32_forward
     .section .rodata.ringmul_ntt32_forward_roots1,"a",%progbits
     .type ringmul_ntt32_forward_roots1, %object
@@ -316,8 +366,11 @@ ringmul_ntt32_forward_roots2:
     .type ringmul_ntt32_prepare, %function
     .p2align 2
 ringmul_ntt32_prepare:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #256
     add r0, r0, #784
     add r3, r0, #256
@@ -626,8 +679,10 @@ ringmul_ntt32_prepare:
     vneg.s32 q6, q7
     vstrw.32 q6, [r0, #16]
     vstrw.32 q5, [r0], #28
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_prepare, . - ringmul_ntt32_prepare
     .section .rodata.ringmul_ntt32_prepare_table0,"a",%progbits
     .type ringmul_ntt32_prepare_table0, %object
@@ -673,8 +728,11 @@ ringmul_ntt32_prepare_roots2:
     .type ringmul_ntt32_dot1, %function
     .p2align 2
 ringmul_ntt32_dot1:
+    begin_code
     push {r4, r5, r6, r7, r9, lr}
-    vpush {d8-d11}
+    unwind_pushed 4, r4, r5, r6, r7, r9, lr
+    vpush {d8, d9, d10, d11}
+    unwind_pushed 8, d8, d9, d10, d11
     movw r2, #0x4001
     movt r2, #1122
     vdup.32 q0, r2
@@ -719,8 +777,10 @@ ringmul_ntt32_dot1:
     vmov q4[3], q4[1], r7, r9
     vsub.i32 q2, q4, q3
     vstrw.32 q2, [r0], #16
-    vpop {d8-d11}
+    vpop {d8, d9, d10, d11}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r9, pc}
+    end_code
     .size ringmul_ntt32_dot1, . - ringmul_ntt32_dot1
 
 /* ringmul_ntt32_dot2(int32_t *a, const int32_t *s)
@@ -730,8 +790,11 @@ ringmul_ntt32_dot1:
     .type ringmul_ntt32_dot2, %function
     .p2align 2
 ringmul_ntt32_dot2:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r0, #1024
     add r3, r1, #1808
     movw r12, #0x4001
@@ -796,8 +859,10 @@ ringmul_ntt32_dot2:
     vmulh.s32 q4, q4, q0
     vsub.i32 q4, q5, q4
     vstrw.32 q4, [r0], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, pc}
+    end_code
     .size ringmul_ntt32_dot2, . - ringmul_ntt32_dot2
 
 /* ringmul_ntt32_dot3(int32_t *a, const int32_t *s)
@@ -807,8 +872,11 @@ ringmul_ntt32_dot2:
     .type ringmul_ntt32_dot3, %function
     .p2align 2
 ringmul_ntt32_dot3:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r0, #1024
     add r3, r0, #2048
     add r12, r1, #1808
@@ -893,8 +961,10 @@ ringmul_ntt32_dot3:
     vmulh.s32 q5, q5, q0
     vsub.i32 q5, q6, q5
     vstrw.32 q5, [r0], #16
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_dot3, . - ringmul_ntt32_dot3
 
 /* ringmul_ntt32_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
@@ -904,8 +974,11 @@ ringmul_ntt32_dot3:
     .type ringmul_ntt32_accumulate, %function
     .p2align 2
 ringmul_ntt32_accumulate:
+    begin_code
     push {r4, r5, r6, r7, r8, lr}
-    vpush {d8-d11}
+    unwind_pushed 4, r4, r5, r6, r7, r8, lr
+    vpush {d8, d9, d10, d11}
+    unwind_pushed 8, d8, d9, d10, d11
     movw r3, #0x4001
     movt r3, #1122
     vdup.32 q0, r3
@@ -954,8 +1027,10 @@ ringmul_ntt32_accumulate:
     vmulh.s32 q5, q2, q0
     vsub.i32 q2, q4, q5
     vstrw.32 q2, [r0], #16
-    vpop {d8-d11}
+    vpop {d8, d9, d10, d11}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, pc}
+    end_code
     .size ringmul_ntt32_accumulate, . - ringmul_ntt32_accumulate
 
 /* ringmul_ntt32_inverse(uint16_t *r, int32_t *sum), |sum| <= 334917968
@@ -966,8 +1041,11 @@ ringmul_ntt32_accumulate:
     .type ringmul_ntt32_inverse, %function
     .p2align 2
 ringmul_ntt32_inverse:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r2, #:lower16:ringmul_ntt32_inverse_roots2
     movt r2, #:upper16:ringmul_ntt32_inverse_roots2
     movw r3, #0xbfff
@@ -1280,8 +1358,10 @@ ringmul_ntt32_inverse:
     vstrh.32 q3, [r2], #8
     vbic.i32 q5, #0xe000
     vstrh.32 q5, [r0, #120]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_inverse, . - ringmul_ntt32_inverse
     .section .rodata.ringmul_ntt32_inverse_roots2,"a",%progbits
     .type ringmul_ntt32_inverse_roots2, %object

@@ -3,6 +3,51 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_ntt32_full_forward(int32_t *out, const uint16_t *a), a <= 8191
  * 8 layers modulo 73547777; |out| <= 348504233. */
     .section .text.ringmul_ntt32_full_forward,"ax",%progbits
@@ -10,8 +55,11 @@
     .type ringmul_ntt32_full_forward, %function
     .p2align 2
 ringmul_ntt32_full_forward:
+    begin_code
     push {r4, r5, r6, r7, r8, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #256
     add r3, r0, #512
     mov.w r12, #0x2180
@@ -354,8 +402,10 @@ ringmul_ntt32_full_forward:
     vsub.i32 q6, q5, q6
     vstrw.32 q7, [r2, #-32]
     vstrw.32 q6, [r2, #-16]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, pc}
+    end_code
     .size ringmul_ntt32_full_forward, . - ringmul_ntt32_full_forward
     .section .rodata.ringmul_ntt32_full_forward_roots1,"a",%progbits
     .type ringmul_ntt32_full_forward_roots1, %object
@@ -464,8 +514,11 @@ ringmul_ntt32_full_forward_roots3:
     .type ringmul_ntt32_full_prepare, %function
     .p2align 2
 ringmul_ntt32_full_prepare:
+    begin_code
     push {r4, r5, r6, r7, r8, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #256
     add r3, r0, #512
     mov.w r12, #0x2180
@@ -808,8 +861,10 @@ ringmul_ntt32_full_prepare:
     vsub.i32 q6, q5, q6
     vstrw.32 q7, [r2, #-32]
     vstrw.32 q6, [r2, #-16]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, pc}
+    end_code
     .size ringmul_ntt32_full_prepare, . - ringmul_ntt32_full_prepare
     .section .rodata.ringmul_ntt32_full_prepare_roots1,"a",%progbits
     .type ringmul_ntt32_full_prepare_roots1, %object
@@ -918,8 +973,11 @@ ringmul_ntt32_full_prepare_roots3:
     .type ringmul_ntt32_full_dot1, %function
     .p2align 2
 ringmul_ntt32_full_dot1:
+    begin_code
     push {lr}
-    vpush {d8-d9}
+    unwind_pushed 4, lr
+    vpush {d8, d9}
+    unwind_pushed 8, d8, d9
     movw r2, #0x4001
     movt r2, #1122
     vdup.32 q0, r2
@@ -946,8 +1004,10 @@ ringmul_ntt32_full_dot1:
     vmulh.s32 q4, q1, q0
     vsub.i32 q4, q3, q4
     vstrw.32 q4, [r0], #16
-    vpop {d8-d9}
+    vpop {d8, d9}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntt32_full_dot1, . - ringmul_ntt32_full_dot1
 
 /* ringmul_ntt32_full_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
@@ -957,8 +1017,11 @@ ringmul_ntt32_full_dot1:
     .type ringmul_ntt32_full_accumulate, %function
     .p2align 2
 ringmul_ntt32_full_accumulate:
+    begin_code
     push {lr}
-    vpush {d8-d11}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11}
+    unwind_pushed 8, d8, d9, d10, d11
     movw r3, #0x4001
     movt r3, #1122
     vdup.32 q0, r3
@@ -989,8 +1052,10 @@ ringmul_ntt32_full_accumulate:
     vmulh.s32 q2, q2, q0
     vsub.i32 q5, q3, q2
     vstrw.32 q5, [r0], #16
-    vpop {d8-d11}
+    vpop {d8, d9, d10, d11}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_ntt32_full_accumulate, . - ringmul_ntt32_full_accumulate
 
 /* ringmul_ntt32_full_inverse(uint16_t *r, int32_t *sum), |sum| <= 234946408
@@ -1001,8 +1066,11 @@ ringmul_ntt32_full_accumulate:
     .type ringmul_ntt32_full_inverse, %function
     .p2align 2
 ringmul_ntt32_full_inverse:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     movw r2, #:lower16:ringmul_ntt32_full_inverse_roots3
     movt r2, #:upper16:ringmul_ntt32_full_inverse_roots3
     add r3, r1, #0
@@ -1393,8 +1461,10 @@ ringmul_ntt32_full_inverse:
     vstrh.32 q3, [r2], #8
     vbic.i32 q5, #0xe000
     vstrh.32 q5, [r0, #120]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_ntt32_full_inverse, . - ringmul_ntt32_full_inverse
     .section .rodata.ringmul_ntt32_full_inverse_roots3,"a",%progbits
     .type ringmul_ntt32_full_inverse_roots3, %object

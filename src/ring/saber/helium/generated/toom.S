@@ -3,14 +3,62 @@
     .syntax unified
     .thumb
 
+#ifndef RINGMUL_ASSEMBLER_MACROS /* files may be joined */
+#define RINGMUL_ASSEMBLER_MACROS
+    .cfi_sections .debug_frame
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .eabi_attribute 52, 1 /* Tag_BTI_extension */
+    .eabi_attribute 74, 1 /* Tag_BTI_use */
+#endif
+    .macro unwind_table directive:vararg
+#ifdef RINGMUL_UNWIND_TABLES
+    \directive
+#endif
+    .endm
+    .macro begin_code
+    .cfi_startproc
+    unwind_table .fnstart
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+    .inst.w 0xf3af800f /* bti */
+#endif
+    .endm
+    .macro unwind_pushed size, registers:vararg
+    .cfi_remember_state
+    .irp register, \registers
+    .cfi_adjust_cfa_offset \size
+    .endr
+    .set .Lpushed_at, 0
+    .irp register, \registers
+    .cfi_rel_offset \register, .Lpushed_at
+    .set .Lpushed_at, .Lpushed_at + \size
+    .endr
+    .if \size == 4
+    unwind_table .save {\registers}
+    .else
+    unwind_table .vsave {\registers}
+    .endif
+    .endm
+    .macro unwind_frame size
+    .cfi_adjust_cfa_offset \size
+    unwind_table .pad #\size
+    .endm
+    .macro end_code
+    unwind_table .fnend
+    .cfi_endproc
+    .endm
+#endif
+
 /* ringmul_toom_evaluate(uint16_t *image, const uint16_t *a) */
     .section .text.ringmul_toom_evaluate,"ax",%progbits
     .global ringmul_toom_evaluate
     .type ringmul_toom_evaluate, %function
     .p2align 2
 ringmul_toom_evaluate:
+    begin_code
     push {lr}
-    vpush {d8-d15}
+    unwind_pushed 4, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r0, r0, #384
     mov r2, #3
     mov r3, #7
@@ -111,8 +159,10 @@ ringmul_toom_evaluate:
     sub r1, r1, #256
     sub r0, r0, #288
     le lr, 1b
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {pc}
+    end_code
     .size ringmul_toom_evaluate, . - ringmul_toom_evaluate
 
 /* ringmul_toom_multiply(uint16_t *a, const uint16_t *b) */
@@ -121,8 +171,11 @@ ringmul_toom_evaluate:
     .type ringmul_toom_multiply, %function
     .p2align 2
 ringmul_toom_multiply:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r0, r0, #128
     add r1, r1, #128
     mov r2, #0
@@ -269,8 +322,10 @@ ringmul_toom_multiply:
     vadd.i16 q4, q4, q6
     vstrw.32 q4, [r0, #16]
     vstrw.32 q7, [r0], #32
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_toom_multiply, . - ringmul_toom_multiply
 
 /* ringmul_toom_accumulate(uint16_t *sum, const uint16_t *a, const uint16_t *b) */
@@ -279,8 +334,11 @@ ringmul_toom_multiply:
     .type ringmul_toom_accumulate, %function
     .p2align 2
 ringmul_toom_accumulate:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r0, r0, #128
     add r1, r1, #128
     add r2, r2, #128
@@ -432,8 +490,10 @@ ringmul_toom_accumulate:
     vadd.i16 q0, q0, q5
     vstrw.32 q0, [r0], #32
     vstrw.32 q7, [r0, #-16]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_toom_accumulate, . - ringmul_toom_accumulate
 
 /* ringmul_toom_interpolate(uint16_t *r, uint16_t *image)
@@ -443,8 +503,11 @@ ringmul_toom_accumulate:
     .type ringmul_toom_interpolate, %function
     .p2align 2
 ringmul_toom_interpolate:
+    begin_code
     push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {d8-d15}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
     add r2, r1, #0
     add r1, r1, #128
     mov r3, #0xffffffff
@@ -669,8 +732,10 @@ ringmul_toom_interpolate:
     sub r1, r5, r12
     bic r1, r1, #0xe000
     strh r1, [r0, #4]
-    vpop {d8-d15}
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
     pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
     .size ringmul_toom_interpolate, . - ringmul_toom_interpolate
 
 #if defined(__linux__) || defined(__clang__)

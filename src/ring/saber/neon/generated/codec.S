@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,6 +47,25 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
 /* ringmul_saber_unpack10(uint16_t *out, const uint8_t *packed)
@@ -109,7 +130,7 @@ _\name\():
     str q19, [x0, #-32]
     str q21, [x0, #-16]
     ret
-    end_symbol ringmul_saber_unpack10
+    end_function ringmul_saber_unpack10
     begin_table ringmul_saber_unpack10_constant0
     .byte 0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 6, 7, 7, 8, 8, 9
     end_symbol ringmul_saber_unpack10_constant0
@@ -226,7 +247,7 @@ _\name\():
     ushr v31.8h, v1.8h, #15
     str q31, [x0, #-16]
     ret
-    end_symbol ringmul_saber_unpack1
+    end_function ringmul_saber_unpack1
     begin_table ringmul_saber_unpack1_constant0
     .byte 255, 0, 255, 0, 255, 0, 255, 0, 255, 0, 255, 0, 255, 0, 255, 0
     end_symbol ringmul_saber_unpack1_constant0
@@ -318,7 +339,7 @@ _\name\():
     ushr v20.8h, v23.8h, #13
     str q20, [x0, #-16]
     ret
-    end_symbol ringmul_saber_unpack3
+    end_function ringmul_saber_unpack3
     begin_table ringmul_saber_unpack3_constant0
     .byte 255, 0, 255, 0, 0, 1, 255, 1, 255, 1, 1, 2, 255, 2, 255, 2
     end_symbol ringmul_saber_unpack3_constant0
@@ -392,7 +413,7 @@ _\name\():
     ushr v19.8h, v22.8h, #12
     str q19, [x0, #-16]
     ret
-    end_symbol ringmul_saber_unpack4
+    end_function ringmul_saber_unpack4
     begin_table ringmul_saber_unpack4_constant0
     .byte 255, 0, 255, 0, 255, 1, 255, 1, 255, 2, 255, 2, 255, 3, 255, 3
     end_symbol ringmul_saber_unpack4_constant0
@@ -465,7 +486,7 @@ _\name\():
     str q19, [x0, #-32]
     str q21, [x0, #-16]
     ret
-    end_symbol ringmul_saber_unpack6
+    end_function ringmul_saber_unpack6
     begin_table ringmul_saber_unpack6_constant0
     .byte 255, 0, 0, 1, 1, 2, 255, 2, 255, 3, 3, 4, 4, 5, 255, 5
     end_symbol ringmul_saber_unpack6_constant0
@@ -571,7 +592,7 @@ _\name\():
     str q25, [x0, #-32]
     str q22, [x0, #-16]
     ret
-    end_symbol ringmul_saber_unpack13
+    end_function ringmul_saber_unpack13
     begin_table ringmul_saber_unpack13_constant0
     .byte 0, 1, 2, 3, 3, 4, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12
     end_symbol ringmul_saber_unpack13_constant0
@@ -651,7 +672,7 @@ _\name\():
     sshr v19.8h, v22.8h, #12
     str q19, [x0, #-16]
     ret
-    end_symbol ringmul_saber_unpack_secret4
+    end_function ringmul_saber_unpack_secret4
     begin_table ringmul_saber_unpack_secret4_constant0
     .byte 255, 0, 255, 0, 255, 1, 255, 1, 255, 2, 255, 2, 255, 3, 255, 3
     end_symbol ringmul_saber_unpack_secret4_constant0
@@ -757,7 +778,7 @@ _\name\():
     str q25, [x0, #-32]
     str q22, [x0, #-16]
     ret
-    end_symbol ringmul_saber_unpack_secret13
+    end_function ringmul_saber_unpack_secret13
     begin_table ringmul_saber_unpack_secret13_constant0
     .byte 0, 1, 2, 3, 3, 4, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12
     end_symbol ringmul_saber_unpack_secret13_constant0
@@ -861,7 +882,7 @@ _\name\():
     str s23, [x0, #-8]
     str s28, [x0, #-4]
     ret
-    end_symbol ringmul_saber_pack_secret4
+    end_function ringmul_saber_pack_secret4
     begin_table ringmul_saber_pack_secret4_constant0
     .short 12, 0, 12, 0, 12, 0, 12, 0
     end_symbol ringmul_saber_pack_secret4_constant0
@@ -989,7 +1010,7 @@ _\name\():
     str d23, [x0, #-8]
     str d25, [x0, #-21]
     ret
-    end_symbol ringmul_saber_pack_secret13
+    end_function ringmul_saber_pack_secret13
     begin_table ringmul_saber_pack_secret13_constant0
     .short 3, 0, 3, 0, 3, 0, 3, 0
     end_symbol ringmul_saber_pack_secret13_constant0
@@ -1094,7 +1115,7 @@ _\name\():
     sub v21.8h, v28.8h, v19.8h
     str q21, [x0, #-16]
     ret
-    end_symbol ringmul_saber_sample6
+    end_function ringmul_saber_sample6
     begin_table ringmul_saber_sample6_constant0
     .byte 255, 0, 0, 1, 1, 2, 255, 2, 255, 3, 3, 4, 4, 5, 255, 5
     end_symbol ringmul_saber_sample6_constant0
@@ -1180,7 +1201,7 @@ _\name\():
     str q21, [x0, #-32]
     str q19, [x0, #-16]
     ret
-    end_symbol ringmul_saber_sample8
+    end_function ringmul_saber_sample8
     begin_table ringmul_saber_sample8_constant0
     .byte 255, 0, 255, 1, 255, 2, 255, 3, 255, 4, 255, 5, 255, 6, 255, 7
     end_symbol ringmul_saber_sample8_constant0
@@ -1282,7 +1303,7 @@ _\name\():
     sub v23.8h, v23.8h, v19.8h
     str q23, [x0, #-16]
     ret
-    end_symbol ringmul_saber_sample10
+    end_function ringmul_saber_sample10
     begin_table ringmul_saber_sample10_constant0
     .byte 0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 6, 7, 7, 8, 8, 9
     end_symbol ringmul_saber_sample10_constant0
@@ -1403,7 +1424,7 @@ _\name\():
     dup v23.2d, v30.d[1]
     str d23, [x0, #-8]
     ret
-    end_symbol ringmul_saber_round10
+    end_function ringmul_saber_round10
     begin_table ringmul_saber_round10_constant0
     .short 3, 65533, 3, 65533, 3, 65533, 3, 65533
     end_symbol ringmul_saber_round10_constant0
@@ -1524,7 +1545,7 @@ _\name\():
     orr v25.16b, v2.16b, v30.16b
     str b25, [x0, #-1]
     ret
-    end_symbol ringmul_saber_round1
+    end_function ringmul_saber_round1
     begin_table ringmul_saber_round1_constant0
     .short 6, 65527, 6, 65527, 6, 65527, 6, 65527
     end_symbol ringmul_saber_round1_constant0
@@ -1668,7 +1689,7 @@ _\name\():
     str h25, [x0, #-5]
     str h27, [x0, #-2]
     ret
-    end_symbol ringmul_saber_round3
+    end_function ringmul_saber_round3
     begin_table ringmul_saber_round3_constant0
     .short 6, 65529, 6, 65529, 6, 65529, 6, 65529
     end_symbol ringmul_saber_round3_constant0
@@ -1779,7 +1800,7 @@ _\name\():
     str s25, [x0, #-8]
     str s27, [x0, #-4]
     ret
-    end_symbol ringmul_saber_round4
+    end_function ringmul_saber_round4
     begin_table ringmul_saber_round4_constant0
     .short 6, 65530, 6, 65530, 6, 65530, 6, 65530
     end_symbol ringmul_saber_round4_constant0
@@ -1900,7 +1921,7 @@ _\name\():
     dup v23.2d, v30.d[1]
     str s23, [x0, #-4]
     ret
-    end_symbol ringmul_saber_round6
+    end_function ringmul_saber_round6
     begin_table ringmul_saber_round6_constant0
     .short 6, 65532, 6, 65532, 6, 65532, 6, 65532
     end_symbol ringmul_saber_round6_constant0
@@ -1936,14 +1957,24 @@ _\name\():
     and v23.16b, v20.16b, v17.16b
     stp q22, q23, [x0], #32
     ret
-    end_symbol ringmul_saber_add_multiple
+    end_function ringmul_saber_add_multiple
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif

@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,14 +47,38 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
 /* ringmul_ntt16x2_prepare(int16_t *out, const int16_t *s)
  * |s| <= 5 gives |out| <= 4162. */
     begin_function ringmul_ntt16x2_prepare
     sub sp, sp, #32
+    .cfi_adjust_cfa_offset 32
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
     add x2, x0, #0
     add x3, x1, #0
     adrp x4, PAGE(ringmul_ntt16x2_prepare_constant0)
@@ -887,9 +913,14 @@ _\name\():
     str q24, [x0, #-16]
     ldp d8, d9, [sp, #0]
     ldp d10, d11, [sp, #16]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
     add sp, sp, #32
+    .cfi_adjust_cfa_offset -32
     ret
-    end_symbol ringmul_ntt16x2_prepare
+    end_function ringmul_ntt16x2_prepare
     begin_table ringmul_ntt16x2_prepare_constant0
     .short 63473, 55847, 63146, 54311, 63367, 55349, 3177, 14921
     end_symbol ringmul_ntt16x2_prepare_constant0
@@ -929,7 +960,9 @@ _\name\():
  * |a| <= 8191 gives |out| <= 10667. */
     begin_function ringmul_ntt16x2_forward
     sub sp, sp, #16
+    .cfi_adjust_cfa_offset 16
     str d8, [sp, #0]
+    .cfi_rel_offset d8, 0
     add x2, x0, #0
     add x3, x1, #0
     adrp x4, PAGE(ringmul_ntt16x2_forward_constant0)
@@ -1583,9 +1616,11 @@ _\name\():
     str q23, [x0, #-32]
     str q16, [x0, #-16]
     ldr d8, [sp, #0]
+    .cfi_restore d8
     add sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     ret
-    end_symbol ringmul_ntt16x2_forward
+    end_function ringmul_ntt16x2_forward
     begin_table ringmul_ntt16x2_forward_constant0
     .short 63473, 55847, 63146, 54311, 63367, 55349, 3177, 14921
     end_symbol ringmul_ntt16x2_forward_constant0
@@ -1905,7 +1940,7 @@ _\name\():
     uzp2 v22.8h, v28.8h, v26.8h
     str q22, [x0, #-16]
     ret
-    end_symbol ringmul_ntt16x2_dot1
+    end_function ringmul_ntt16x2_dot1
     begin_table ringmul_ntt16x2_dot1_constant0
     .short 6977, 29889, 19237, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_dot1_constant0
@@ -2177,7 +2212,7 @@ _\name\():
     uzp2 v22.8h, v16.8h, v18.8h
     str q22, [x0, #-16]
     ret
-    end_symbol ringmul_ntt16x2_dot2
+    end_function ringmul_ntt16x2_dot2
     begin_table ringmul_ntt16x2_dot2_constant0
     .short 6977, 29889, 19237, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_dot2_constant0
@@ -2553,7 +2588,7 @@ _\name\():
     uzp2 v21.8h, v16.8h, v18.8h
     str q21, [x0, #-16]
     ret
-    end_symbol ringmul_ntt16x2_dot3
+    end_function ringmul_ntt16x2_dot3
     begin_table ringmul_ntt16x2_dot3_constant0
     .short 6977, 29889, 19237, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_dot3_constant0
@@ -2565,10 +2600,18 @@ _\name\():
  * out = the sum of 4 products a s, over 2^16. |out| <= 25422. */
     begin_function ringmul_ntt16x2_dot4
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     str d14, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
     adrp x3, PAGE(ringmul_ntt16x2_dot4_constant0)
     add x3, x3, PAGE_OFFSET(ringmul_ntt16x2_dot4_constant0)
     ldr q0, [x3]
@@ -3041,9 +3084,17 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldr d14, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_ntt16x2_dot4
+    end_function ringmul_ntt16x2_dot4
     begin_table ringmul_ntt16x2_dot4_constant0
     .short 6977, 29889, 19237, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_dot4_constant0
@@ -3379,7 +3430,7 @@ _\name\():
     str q22, [x0, #-32]
     str q21, [x0, #-16]
     ret
-    end_symbol ringmul_ntt16x2_accumulate
+    end_function ringmul_ntt16x2_accumulate
     begin_table ringmul_ntt16x2_accumulate_constant0
     .short 6977, 29889, 19237, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_accumulate_constant0
@@ -3391,8 +3442,12 @@ _\name\():
  * r = sum modulo 2^13, for |sum| <= 25422. */
     begin_function ringmul_ntt16x2_inverse
     sub sp, sp, #32
+    .cfi_adjust_cfa_offset 32
     stp d8, d9, [sp, #0]
     str d10, [sp, #16]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
     adrp x2, PAGE(ringmul_ntt16x2_inverse_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntt16x2_inverse_constant0)
     ldr q0, [x2]
@@ -3983,9 +4038,13 @@ _\name\():
     cbnz x16, 1b
     ldp d8, d9, [sp, #0]
     ldr d10, [sp, #16]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
     add sp, sp, #32
+    .cfi_adjust_cfa_offset -32
     ret
-    end_symbol ringmul_ntt16x2_inverse
+    end_function ringmul_ntt16x2_inverse
     begin_table ringmul_ntt16x2_inverse_constant0
     .short 6977, 29889, 19237, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_inverse_constant0
@@ -4024,10 +4083,20 @@ _\name\():
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif

@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,16 +47,44 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
 /* ringmul_ntt32_prepare(int16_t *out, const int16_t *s)
  * |s| <= 5 gives |out| <= 190033619. */
     begin_function ringmul_ntt32_prepare
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     stp d14, d15, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
+    .cfi_rel_offset d15, 56
     add x2, x0, #0
     add x3, x1, #0
     mov x1, #0x2180
@@ -582,9 +612,18 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldp d14, d15, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_ntt32_prepare
+    end_function ringmul_ntt32_prepare
     begin_table ringmul_ntt32_prepare_constant0
     .word 28853646, 842482744, 34146268, 997019287
     end_symbol ringmul_ntt32_prepare_constant0
@@ -636,10 +675,19 @@ _\name\():
  * |a| <= 8191 gives |out| <= 265304781. */
     begin_function ringmul_ntt32_forward
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     stp d14, d15, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
+    .cfi_rel_offset d15, 56
     add x2, x0, #0
     add x3, x1, #0
     mov x1, #0x2180
@@ -1099,9 +1147,18 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldp d14, d15, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_ntt32_forward
+    end_function ringmul_ntt32_forward
     begin_table ringmul_ntt32_forward_constant0
     .word 28853646, 842482744, 34146268, 997019287
     end_symbol ringmul_ntt32_forward_constant0
@@ -1237,7 +1294,7 @@ _\name\():
     str q23, [x0, #-32]
     str q17, [x0, #-16]
     ret
-    end_symbol ringmul_ntt32_dot1
+    end_function ringmul_ntt32_dot1
     begin_table ringmul_ntt32_dot1_constant0
     .word 73547777, 194887681, 1959477145, 0
     end_symbol ringmul_ntt32_dot1_constant0
@@ -1246,7 +1303,10 @@ _\name\():
  * out = the sum of 2 products a s, over 2^32. |out| <= 130682548. */
     begin_function ringmul_ntt32_dot2
     sub sp, sp, #16
+    .cfi_adjust_cfa_offset 16
     stp d8, d9, [sp, #0]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
     adrp x3, PAGE(ringmul_ntt32_dot2_constant0)
     add x3, x3, PAGE_OFFSET(ringmul_ntt32_dot2_constant0)
     ldr q16, [x3]
@@ -1398,9 +1458,12 @@ _\name\():
     str q24, [x0, #-32]
     str q17, [x0, #-16]
     ldp d8, d9, [sp, #0]
+    .cfi_restore d8
+    .cfi_restore d9
     add sp, sp, #16
+    .cfi_adjust_cfa_offset -16
     ret
-    end_symbol ringmul_ntt32_dot2
+    end_function ringmul_ntt32_dot2
     begin_table ringmul_ntt32_dot2_constant0
     .word 73547777, 194887681, 1959477145, 0
     end_symbol ringmul_ntt32_dot2_constant0
@@ -1519,7 +1582,7 @@ _\name\():
     uzp2 v17.4s, v24.4s, v17.4s
     str q17, [x0, #-16]
     ret
-    end_symbol ringmul_ntt32_dot3
+    end_function ringmul_ntt32_dot3
     begin_table ringmul_ntt32_dot3_constant0
     .word 73547777, 194887681, 1959477145, 0
     end_symbol ringmul_ntt32_dot3_constant0
@@ -1666,7 +1729,7 @@ _\name\():
     uzp2 v25.4s, v20.4s, v17.4s
     str q25, [x0, #-16]
     ret
-    end_symbol ringmul_ntt32_dot4
+    end_function ringmul_ntt32_dot4
     begin_table ringmul_ntt32_dot4_constant0
     .word 73547777, 194887681, 1959477145, 0
     end_symbol ringmul_ntt32_dot4_constant0
@@ -1789,7 +1852,7 @@ _\name\():
     add v26.4s, v1.4s, v26.4s
     str q26, [x0, #-16]
     ret
-    end_symbol ringmul_ntt32_accumulate
+    end_function ringmul_ntt32_accumulate
     begin_table ringmul_ntt32_accumulate_constant0
     .word 73547777, 194887681, 1959477145, 0
     end_symbol ringmul_ntt32_accumulate_constant0
@@ -1798,8 +1861,13 @@ _\name\():
  * r = sum modulo 2^13, for |sum| <= 224591207. */
     begin_function ringmul_ntt32_inverse
     sub sp, sp, #32
+    .cfi_adjust_cfa_offset 32
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
     adrp x2, PAGE(ringmul_ntt32_inverse_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntt32_inverse_constant0)
     ldr q16, [x2]
@@ -2200,9 +2268,14 @@ _\name\():
     str d20, [x0, #440]
     ldp d8, d9, [sp, #0]
     ldp d10, d11, [sp, #16]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
     add sp, sp, #32
+    .cfi_adjust_cfa_offset -32
     ret
-    end_symbol ringmul_ntt32_inverse
+    end_function ringmul_ntt32_inverse
     begin_table ringmul_ntt32_inverse_constant0
     .word 4294958720, 4294716890, 4260821028, 3297948009
     end_symbol ringmul_ntt32_inverse_constant0
@@ -2260,10 +2333,20 @@ _\name\():
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif

@@ -16,6 +16,7 @@
     .globl _\name
     .p2align 4
 _\name\():
+    .cfi_startproc
     .endm
     .macro begin_table name
     .const
@@ -31,6 +32,7 @@ _\name\():
     .type \name, %function
     .p2align 4
 \name\():
+    .cfi_startproc
 #ifdef __ARM_FEATURE_BTI_DEFAULT
     hint #34 /* bti c */
 #endif
@@ -45,6 +47,25 @@ _\name\():
     .size \name, . - \name
     .endm
 #endif
+    .macro end_function name
+    .cfi_endproc
+    end_symbol \name
+    .endm
+    .macro sign_return /* for a function that keeps x30 on the stack */
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .if __ARM_FEATURE_PAC_DEFAULT & 2
+    .cfi_b_key_frame
+    .endif
+    hint #(25 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* paciasp or pacibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
+    .macro check_return
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    hint #(29 + (__ARM_FEATURE_PAC_DEFAULT & 2)) /* autiasp or autibsp */
+    .cfi_negate_ra_state
+#endif
+    .endm
 #endif
 
 /* ringmul_block_toom_evaluate(uint16_t *out, const uint16_t *a)
@@ -194,15 +215,22 @@ _\name\():
     str q18, [x0, #1776]
     str q22, [x0, #1520]
     ret
-    end_symbol ringmul_block_toom_evaluate
+    end_function ringmul_block_toom_evaluate
 
 /* ringmul_block_toom_multiply(uint16_t *a, const uint16_t *b)
  * Leaf by leaf, a = a b. */
     begin_function ringmul_block_toom_multiply
     sub sp, sp, #48
+    .cfi_adjust_cfa_offset 48
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
     movi v16.16b, #0
     /* Seven products */
     mov x16, #9
@@ -564,18 +592,33 @@ _\name\():
     ldp d8, d9, [sp, #0]
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
     add sp, sp, #48
+    .cfi_adjust_cfa_offset -48
     ret
-    end_symbol ringmul_block_toom_multiply
+    end_function ringmul_block_toom_multiply
 
 /* ringmul_block_toom_accumulate(uint16_t *sum, const uint16_t *a, const uint16_t *b)
  * Leaf by leaf, sum += a b. */
     begin_function ringmul_block_toom_accumulate
     sub sp, sp, #64
+    .cfi_adjust_cfa_offset 64
     stp d8, d9, [sp, #0]
     stp d10, d11, [sp, #16]
     stp d12, d13, [sp, #32]
     str d14, [sp, #48]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
+    .cfi_rel_offset d11, 24
+    .cfi_rel_offset d12, 32
+    .cfi_rel_offset d13, 40
+    .cfi_rel_offset d14, 48
     /* Seven products */
     mov x16, #9
 1:
@@ -968,16 +1011,28 @@ _\name\():
     ldp d10, d11, [sp, #16]
     ldp d12, d13, [sp, #32]
     ldr d14, [sp, #48]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
     add sp, sp, #64
+    .cfi_adjust_cfa_offset -64
     ret
-    end_symbol ringmul_block_toom_accumulate
+    end_function ringmul_block_toom_accumulate
 
 /* ringmul_block_toom_interpolate(uint16_t *r, uint16_t *sum)
  * r = sum modulo 2^13. It overwrites sum. */
     begin_function ringmul_block_toom_interpolate
     sub sp, sp, #32
+    .cfi_adjust_cfa_offset 32
     stp d8, d9, [sp, #0]
     str d10, [sp, #16]
+    .cfi_rel_offset d8, 0
+    .cfi_rel_offset d9, 8
+    .cfi_rel_offset d10, 16
     /* Two Karatsuba layers */
     ldr q19, [x1]
     ldr q27, [x1, #1024]
@@ -1262,16 +1317,30 @@ _\name\():
     cbnz x16, 1b
     ldp d8, d9, [sp, #0]
     ldr d10, [sp, #16]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
     add sp, sp, #32
+    .cfi_adjust_cfa_offset -32
     ret
-    end_symbol ringmul_block_toom_interpolate
+    end_function ringmul_block_toom_interpolate
 
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
+    .set .Lfeatures, 0
 #ifdef __ARM_FEATURE_BTI_DEFAULT
-    /* Without this note, the linker turns branch protection off for the whole program. */
+    .set .Lfeatures, .Lfeatures | 1
+#endif
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    .set .Lfeatures, .Lfeatures | 2
+#endif
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+    .set .Lfeatures, .Lfeatures | 4
+#endif
+    /* Without this note, the linker turns those protections off for the whole program. */
+    .if .Lfeatures
     .section .note.gnu.property,"a"
     .p2align 3
-    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, 1, 0
-#endif
+    .long 4, 16, 5, 0x554e47, 0xc0000000, 4, .Lfeatures, 0
+    .endif
 #endif
