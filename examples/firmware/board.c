@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CCR (*(volatile uint32_t *)0xE000ED14)
+#define CLIDR (*(volatile uint32_t *)0xE000ED78)
+#define CCSIDR (*(volatile uint32_t *)0xE000ED80)
+#define CSSELR (*(volatile uint32_t *)0xE000ED84)
+#define ICIALLU (*(volatile uint32_t *)0xE000EF50)
+#define DCISW (*(volatile uint32_t *)0xE000EF60)
 #define CPACR (*(volatile uint32_t *)0xE000ED88)
 #define DEMCR (*(volatile uint32_t *)0xE000EDFC)
 #define DWT_CTRL (*(volatile uint32_t *)0xE0001000)
@@ -33,11 +39,51 @@ uint32_t board_cycles(void) {
     return DWT_CYCCNT;
 }
 
+static void synchronise(void) {
+    __asm__ volatile("dsb; isb" ::: "memory");
+}
+
+/* A cache holds junk after reset, so each line is invalidated by its set and way. */
+static void invalidate_data_cache(void) {
+    CSSELR = 0;
+    synchronise();
+    const uint32_t shape = CCSIDR;
+    const uint32_t last_set = shape >> 13 & 0x7FFF;
+    const uint32_t last_way = shape >> 3 & 0x3FF;
+    const uint32_t set_shift = (shape & 7) + 4;
+    const int way_shift = __builtin_clz(last_way | 1);
+    for (uint32_t set = 0; set <= last_set; set++) {
+        for (uint32_t way = 0; way <= last_way; way++) {
+            DCISW = way << way_shift | set << set_shift;
+        }
+    }
+}
+
+/* All of these are off after reset. Without the loop cache, a Cortex-M55 or M85 pays for a branch
+ * in every turn of a kernel's loop. A core ignores the bits of what it lacks. */
+static void turn_caches_on(void) {
+    enum { HAS_INSTRUCTION_CACHE = 1, HAS_DATA_CACHE = 2 };
+    enum { DATA = 1 << 16, INSTRUCTIONS = 1 << 17, PREDICTION = 1 << 18, LOOPS = 1 << 19 };
+    uint32_t wanted = PREDICTION | LOOPS;
+    if (CLIDR & HAS_INSTRUCTION_CACHE) {
+        ICIALLU = 0;
+        wanted |= INSTRUCTIONS;
+    }
+    if ((CLIDR & HAS_DATA_CACHE) && !(CCR & DATA)) { /* a boot loader may have left data in it */
+        invalidate_data_cache();
+        wanted |= DATA;
+    }
+    synchronise();
+    CCR |= wanted;
+    synchronise();
+}
+
 void board_reset(void) {
 #if defined(__ARM_FP) || defined(__ARM_FEATURE_MVE)
     CPACR |= 0xFU << 20; /* turns the FPU and Helium on */
-    __asm__ volatile("dsb; isb" ::: "memory");
+    synchronise();
 #endif
+    turn_caches_on();
     DEMCR |= 1U << 24;    /* powers the trace unit */
     DWT_LAR = 0xC5ACCE55; /* unlocks it, on a Cortex-M7 */
     DWT_CTRL |= 1U;       /* starts the counter */

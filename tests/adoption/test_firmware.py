@@ -1,5 +1,6 @@
 """The firmware examples, built with a user's own flags and none of our toolchain files."""
 
+import re
 import sys
 
 import pytest
@@ -35,6 +36,32 @@ def test_both_programs(start):
     assert "helium back end" in report
     assert "counter does not count" in report
     assert all(f"\n{scheme.title} " in report for scheme in SCHEMES.values())
+
+
+@pytest.mark.parametrize(("caches", "bits"), [(0, 0b1100), (1, 0b1110), (3, 0b1111)])
+def test_the_board_turns_on_the_loop_cache_and_the_caches(caches, bits, tmp_path):
+    """QEMU has no caches and forgets their bits. So CLIDR is planted, and the writes are logged.
+    The bits are for loops, branch prediction, instructions and data."""
+    board = re.sub(
+        "#define CLIDR .*", f"#define CLIDR {caches}", (FIRMWARE / "board.c").read_text()
+    )
+    (tmp_path / "main.c").write_text(f"{board}int main(void) {{ return 0; }}\n")
+    program, log = tmp_path / "main", tmp_path / "log"
+    flags = "-mcpu=cortex-m55", "-nostartfiles", "--specs=rdimon.specs", f"-T{FIRMWARE}/memory.ld"
+    run(
+        "arm-none-eabi-gcc",
+        *flags,
+        "-Wl,--gc-sections",
+        f"-I{FIRMWARE}",
+        f"{program}.c",
+        "-o",
+        program,
+    )
+    run(*CPUS["cortex-m55"].emulator, program, "-d", "trace:nvic_sysreg_write", "-D", log)
+    writes = dict(re.findall(r"addr 0x(\w+) data 0x(\w+)", log.read_text()))
+    before = list(writes)[: list(writes).index("d14")]
+    assert int(writes["d14"], 16) >> 16 == bits
+    assert ("f50" in before, "f60" in before) == (caches & 1, caches >> 1)  # the invalidations
 
 
 def test_risc_v_builds_the_portable_code_without_a_c_library(tmp_path):
