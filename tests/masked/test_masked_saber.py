@@ -165,14 +165,22 @@ def differing_calls(scheme):
     return [masked.decaps(scheme, ct, masked_keys(scheme)[k], masks(k)) for k in (0, 1)]
 
 
+def with_other_secrets(scheme, sk):
+    """It keeps the public key."""
+    other, end = known_records(scheme)[1].sk, scheme.rank * masked.SHARE_BYTES
+    return other[:end] + sk[end : -masked.Z_BYTES] + other[-masked.Z_BYTES :]
+
+
 @on([*DEFAULTS, PORTABLE, *STRATEGIES])
 def test_no_shares_stay_on_the_stack(variant):
     record, driver = known_records(SABER)[0], program(variant)
     first = masked.decaps(SABER, record.ct, masked_keys(SABER)[0], masks(0))
-    again = masked.mask_key(SABER, record.sk, masks(1))
-    second = masked.decaps(SABER, record.ct, driver.run([again])[0].outputs[0], masks(1))
-    calls = [first, second, masked.mask_key(SABER, record.sk, masks(2)), again]
+    other_sk = with_other_secrets(SABER, record.sk)
+    again = masked.mask_key(SABER, other_sk, masks(1))
+    rejected = masked.decaps(SABER, record.ct, driver.run([again])[0].outputs[0], masks(1))
+    calls = [first, rejected, masked.mask_key(SABER, record.sk, masks(2)), again]
     results = driver.run([again, *calls], stack=True)[1:]  # the first call may detect the CPU
+    assert results[0].outputs[0] == record.ss != results[1].outputs[0]
     for one, other in (results[:2], results[2:]):
         differing = sum(a != b for a, b in zip(one.stack, other.stack, strict=True))
         assert differing <= (0 if CPUS[variant.cpu].bare_metal else 8)  # the driver keeps a time

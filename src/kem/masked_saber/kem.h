@@ -2,16 +2,30 @@
  * verdict of the comparison chooses between K and z under its masks. */
 #include "kem/masked_saber/pke.h"
 
-#include <ringmul/sha3.h>
-
-int SABER_API(mask_key)(uint8_t *masked, const uint8_t *sk, ringmul_rng rng, void *state) {
+OWN_FRAME static int mask_key(stack_use *stack, uint8_t *masked, const uint8_t *sk, ringmul_rng rng,
+                              void *state) {
     mask_random random = {rng, state, 0, {0}};
+    note_frame(stack);
     split_key(masked, sk);
-    refresh_key(&random, masked);
+    refresh_key(stack, &random, masked);
     if (random.failed) {
         ringmul_wipe(masked, KEY_BYTES);
     }
     return random.failed ? RINGMUL_ERROR_RNG : RINGMUL_OK;
+}
+
+int SABER_API(mask_key)(uint8_t *masked, const uint8_t *sk, ringmul_rng rng, void *state) {
+    stack_use stack = STACK_UNUSED;
+    const int status = mask_key(&stack, masked, sk, rng, state);
+    wipe_stack(&stack);
+    return status;
+}
+
+OWN_FRAME static void hash_ciphertext(uint8_t *hash, ringmul_sponge *sponge, const uint8_t *ct) {
+    ringmul_sponge_start(sponge, SHA3_256_RATE);
+    ringmul_sponge_absorb(sponge, ct, CT_BYTES);
+    ringmul_sponge_finish(sponge, SHA3_SUFFIX);
+    ringmul_sponge_squeeze(sponge, hash, SEED_BYTES);
 }
 
 OWN_FRAME static void release_secret(uint8_t *ss, mask_slice *secret) {
@@ -19,8 +33,8 @@ OWN_FRAME static void release_secret(uint8_t *ss, mask_slice *secret) {
     ringmul_mask_export(ss, secret->share[1]);
 }
 
-OWN_FRAME static void decapsulate(mask_random *random, uint8_t *ss, const uint8_t *ct,
-                                  const uint8_t *masked) {
+OWN_FRAME static void decapsulate(stack_use *stack, mask_random *random, uint8_t *ss,
+                                  const uint8_t *ct, const uint8_t *masked) {
     struct {
         masked_work work;
         mask_slice message, key, noise_seed, equal;
@@ -30,6 +44,8 @@ OWN_FRAME static void decapsulate(mask_random *random, uint8_t *ss, const uint8_
     mask_slice *z = &all.message;
     uint8_t *ct_hash = work->step.matrix_bytes;
 
+    note_frame(stack);
+    work->stack = stack;
     ringmul_wipe(&all.message, sizeof all.message);
     ringmul_wipe(&all.equal, sizeof all.equal);
     masked_decrypt(random, work, &all.message, ct, masked);
@@ -45,29 +61,38 @@ OWN_FRAME static void decapsulate(mask_random *random, uint8_t *ss, const uint8_
     ringmul_mask_select(random, &all.key, z, &all.equal);
 
     /* ss = H(K or z || H(ct)) */
-    ringmul_sha3_256(ct_hash, ct, CT_BYTES);
+    hash_ciphertext(ct_hash, &work->phase.row.matrix, ct);
     ringmul_mask_absorb(random, sponge, SHA3_256_RATE, SHA3_SUFFIX, &all.key, ct_hash);
     ringmul_mask_squeeze(random, sponge, &all.key);
     if (!random->failed) {
         release_secret(ss, &all.key);
     }
-    ringmul_wipe(&all, sizeof all);
+    wipe_local(&all, sizeof all);
 }
 
-int SABER_API(masked_decaps)(uint8_t *ss, const uint8_t *ct, uint8_t *masked, ringmul_rng rng,
-                             void *state) {
+OWN_FRAME static int masked_decaps(stack_use *stack, uint8_t *ss, const uint8_t *ct,
+                                   uint8_t *masked, ringmul_rng rng, void *state) {
     mask_random random = {rng, state, 0, {0}};
     int status = RINGMUL_ERROR_MASKED_KEY;
+    note_frame(stack);
     if (has_key_header(masked)) {
-        refresh_key(&random, masked);
+        refresh_key(stack, &random, masked);
         if (!random.failed) {
-            decapsulate(&random, ss, ct, masked);
+            decapsulate(stack, &random, ss, ct, masked);
         }
         status = random.failed ? RINGMUL_ERROR_RNG : RINGMUL_OK;
     }
     if (status != RINGMUL_OK) {
         ringmul_wipe(ss, SEED_BYTES);
     }
-    ringmul_wipe(&random, sizeof random);
+    wipe_local(&random, sizeof random);
+    return status;
+}
+
+int SABER_API(masked_decaps)(uint8_t *ss, const uint8_t *ct, uint8_t *masked, ringmul_rng rng,
+                             void *state) {
+    stack_use stack = STACK_UNUSED;
+    const int status = masked_decaps(&stack, ss, ct, masked, rng, state);
+    wipe_stack(&stack);
     return status;
 }

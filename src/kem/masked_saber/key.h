@@ -38,12 +38,13 @@ static void load_z(mask_slice *z, const uint8_t *masked) {
 }
 
 /* The key holds the same secrets after every draw, whether or not that fails. */
-OWN_FRAME static void refresh_key(mask_random *random, uint8_t *masked) {
+OWN_FRAME static void refresh_key(stack_use *stack, mask_random *random, uint8_t *masked) {
     struct {
         mask_slice z, zero;
     } work;
+    note_frame(stack);
     for (size_t column = 0; column < RANK; column++) {
-        ringmul_masked_saber_refresh(random, masked + key_share_offset(column, 0));
+        ringmul_masked_saber_refresh(stack, random, masked + key_share_offset(column, 0));
     }
     ringmul_wipe(&work, sizeof work);
     ringmul_mask_zero(random, &work.zero);

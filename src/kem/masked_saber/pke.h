@@ -28,6 +28,7 @@ typedef struct {
         uint8_t matrix_bytes[Q_POLY_BYTES];
         saber_poly ciphertext;
     } step;
+    stack_use *stack;
 } masked_work;
 
 /* The sums become <b, secret>, for a public vector b packed modulo p. */
@@ -84,6 +85,7 @@ static mask_slice *difference(mask_random *random, masked_work *work, const roun
  * are never handled one by one. */
 OWN_FRAME static void masked_decrypt(mask_random *random, masked_work *work, mask_slice *message,
                                      const uint8_t *ct, const uint8_t *masked) {
+    note_frame(work->stack);
     for (size_t column = 0; column < RANK; column++) {
         for (size_t share = 0; share < MASK_SHARES; share++) {
             saber_unpack(Q_BITS)(work->poly.coefficients, masked + key_share_offset(column, share));
@@ -135,6 +137,7 @@ static void next_secret(mask_random *random, masked_work *work, kept_share kept[
 /* Inlined, it makes GCC 12 take the union's sums for its sponge, and warn of an overflow. */
 OWN_FRAME static void sample_secrets(mask_random *random, masked_work *work,
                                      const mask_slice *noise_seed) {
+    note_frame(work->stack);
     ringmul_mask_absorb(random, &work->phase.noise.sponge, SHAKE128_RATE, SHAKE_SUFFIX, noise_seed,
                         NULL);
     for (size_t column = 0; column < RANK; column++) {
@@ -161,6 +164,7 @@ OWN_FRAME static void next_matrix_entry(masked_work *work) {
 OWN_FRAME static void masked_reencrypt(mask_random *random, masked_work *work, mask_slice *equal,
                                        const mask_slice *message, const mask_slice *noise_seed,
                                        const uint8_t *ct, const uint8_t *pk) {
+    note_frame(work->stack);
     sample_secrets(random, work, noise_seed);
     ringmul_mask_invert(equal);
 

@@ -2,9 +2,11 @@
 
 #include "ring/saber/codec.h"
 
-void ringmul_masked_saber_refresh(mask_random *random, uint8_t shares[MASK_SHARES * SHARE_BYTES]) {
+void ringmul_masked_saber_refresh(stack_use *stack, mask_random *random,
+                                  uint8_t shares[MASK_SHARES * SHARE_BYTES]) {
     saber_poly mask;
     saber_poly poly;
+    note_frame(stack);
     if (mask_draw(random, &poly, SHARE_BYTES)) {
         saber_unpack(13)(mask.coefficients, (uint8_t *)&poly);
         for (size_t share = 0; share < MASK_SHARES; share++, shares += SHARE_BYTES) {

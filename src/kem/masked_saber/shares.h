@@ -2,6 +2,7 @@
 #ifndef RINGMUL_KEM_MASKED_SABER_SHARES_H
 #define RINGMUL_KEM_MASKED_SABER_SHARES_H
 
+#include "base/stack.h"
 #include "mask/slices.h"
 #include "ring/saber/poly.h"
 
@@ -15,6 +16,7 @@ static inline void forget_share(void *memory, size_t length) {
 
 /* Adds a random polynomial to the first share and subtracts it from the second, which follows it.
  * If the draw fails, neither changes. */
-void ringmul_masked_saber_refresh(mask_random *random, uint8_t shares[MASK_SHARES * SHARE_BYTES]);
+void ringmul_masked_saber_refresh(stack_use *stack, mask_random *random,
+                                  uint8_t shares[MASK_SHARES * SHARE_BYTES]);
 
 #endif

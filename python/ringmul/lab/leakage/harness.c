@@ -59,7 +59,8 @@ TARGET(leakage_decaps, decapsulation) {
 }
 
 TARGET(leakage_refresh, uint8_t) {
-    ringmul_masked_saber_refresh(random, in);
+    stack_use stack = STACK_UNUSED;
+    ringmul_masked_saber_refresh(&stack, random, in);
 }
 
 /* All rounds run the same code, so two show every transition. */

@@ -100,7 +100,7 @@ PUBLIC_IN_DECAPS = (
         caller="masked_decrypt",
     ),
     SUBTRACTION,
-    Public(("ringmul_sha3_256", "absorb_public"), "hashes the ciphertext"),
+    Public(("hash_ciphertext", "absorb_public"), "hashes the ciphertext"),
     Public(("release_secret",), "unmasks the shared secret", ALL),
 )
 
