@@ -26,7 +26,9 @@ leakage_\name:
 /* Every instruction on data that the replay knows. */
     routine instructions
     push {r4-r11, lr}
+    mrs r9, control
     vpush {d8-d9}
+    mrs r9, control
     ldm r0, {r1-r8}
     .irp op, add, adds, adc, adcs, sub, subs, sbc, sbcs, rsb, rsbs, and, orr, eor, bic, orn
     \op r9, r1, r2
@@ -43,6 +45,8 @@ leakage_\name:
     sbc r9, r9, r9
     cmn r3, r4
     adc r9, r9, r9
+    msr APSR_nzcvqg, r1
+    adc r9, r2, r3
     tst r1, r2
     teq r1, r2
     and r10, r5, #63
@@ -55,16 +59,18 @@ leakage_\name:
     .irp op, mul, smuad, smuadx, smmul, smmulr, smulwb, smulwt, smulbb, smulbt, smultb, smultt
     \op r9, r3, r4
     .endr
-    .irp op, uadd16, sadd16, usub16, ssub16, uxtab, uxtah, sxtah, pkhbt
+    .irp op, uadd16, sadd16, usub16, ssub16, uxtab, uxtah, sxtah, pkhbt, smusd, smusdx
     \op r9, r5, r6
     .endr
     .irp op, mla, mls, smlad, smladx, smmla, smmlar, smlawb, smlawt, smlabb, smlabt, smlatb, smlatt
     \op r9, r5, r6, r7
     .endr
+    smlsd r9, r5, r6, r7
+    smlsdx r9, r5, r6, r7
     .irp op, smull, smlal, umull, umlal
     \op r9, r10, r7, r8
     .endr
-    .irp op, mov, mvn, negs, uxtb, uxth, sxtb, sxth
+    .irp op, mov, mvn, negs, uxtb, uxth, sxtb, sxth, uxtb16, rev, rev16
     \op r7, r2
     .endr
     pkhbt r9, r1, r2, lsl #5

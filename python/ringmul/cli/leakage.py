@@ -127,8 +127,9 @@ def leakage(
     """Test masked Saber for first-order leakage, on a simulated Cortex-M4.
 
     A TARGET is one of the gadgets refresh, decode, keccak, sample, compare and select, or decaps
-    for the whole decapsulation. By default it runs them all, which takes minutes. The exit status
-    is 0 if nothing leaks and the controls hold, 1 if not, and 2 if the test could not be run.
+    for the whole decapsulation, with the C between the gadgets. By default it runs them all, which
+    takes minutes. The exit status is 0 if nothing leaks and the controls hold, 1 if not, and 2 if
+    the test could not be run.
     """
     if missing := [package for package in EXTRA if find_spec(package) is None]:
         raise LabError(f"{missing[0]} was not found: install ringmul's extra `[leakage]` with pip")

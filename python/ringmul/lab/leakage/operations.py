@@ -8,9 +8,9 @@ from enum import IntEnum
 import numpy as np
 
 REGISTER_NAMES = *(f"r{n}" for n in range(13)), "sp", "lr", *(f"s{n}" for n in range(32))
-# After the registers come the two buses, the flags, one instruction's results and the constants.
-CARRY, RESULT, OPERAND = range(len(REGISTER_NAMES) + 2, len(REGISTER_NAMES) + 5)
-FIRST_TEMPORARY, FIRST_CONSTANT = OPERAND + 1, 192
+# After the registers come the two buses, the status, one instruction's results and the constants.
+CARRY, RESULT, OPERAND, CONTROL, FIRST_TEMPORARY = (len(REGISTER_NAMES) + k for k in range(2, 7))
+FIRST_CONSTANT = 192
 OPERATION = np.dtype([("code", "u2"), ("d", "u2"), ("a", "u2"), ("b", "u2")])
 
 

@@ -2,7 +2,7 @@
 
 The path is known, so a branch or a condition only demands that it is the same in all lanes. For
 that, RESULT and OPERAND stand in for the flags: they are what the flags were last made from.
-Every replay is compared with Unicorn's run, so a mistake here is an error, never a wrong result.
+One lane is compared with Unicorn after every step, so a mistake here stops the lab.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable
 from ringmul.cpu.trace import Instruction
 from ringmul.lab.leakage.operations import (
     CARRY,
+    CONTROL,
     OPERAND,
     REGISTER_NAMES,
     RESULT,
@@ -28,12 +29,17 @@ NUMBERS |= {"sb": 9, "sl": 10, "fp": 11, "ip": 12}
 HALVES = {"b": 0, "t": 16}
 SHIFTS = {"lsl": Code.LSL, "lsr": Code.LSR, "asr": Code.ASR, "ror": Code.ROR}
 UNKNOWN_CARRY = 0x5A5A5A5A  # out of a shift. A sum that took it would differ from Unicorn's.
+FPU_IN_USE = 4  # CONTROL.FPCA
 RESULT_CONDITIONS = "eq", "ne", "mi", "pl"
 CONDITION = "eq|ne|mi|pl|cs|cc|vs|vc|hi|ls|ge|lt|gt|le"
 
 
 def _join(low: Word, high: Word) -> Word:
     return (low & 0xFFFF) | (high & 0xFFFF0000)
+
+
+def _swap_bytes_of_halves(a: Word) -> Word:
+    return ((a & 0x00FF00FF) << 8) | ((a >> 8) & 0x00FF00FF)
 
 
 def _half_product(a: Word, b: Word, halves: str) -> Word:
@@ -58,6 +64,9 @@ UNARY: dict[str, Callable[[Word], Word]] = {
     "mvn": lambda a: ~a,
     "uxtb": lambda a: a & 0xFF,
     "uxth": lambda a: a & 0xFFFF,
+    "uxtb16": lambda a: a & 0x00FF00FF,
+    "rev": lambda a: _swap_bytes_of_halves(a).apply(Code.ROR, 16),
+    "rev16": _swap_bytes_of_halves,
     "sxtb": lambda a: a.signed(0, 8),
     "sxth": lambda a: a.signed(0, 16),
 }
@@ -66,6 +75,8 @@ PRODUCTS: dict[tuple[str, str], Callable[..., Word]] = {
     ("mul", "mla"): lambda a, b: a * b,
     ("smuad", "smlad"): lambda a, b: _half_product(a, b, "bb") + _half_product(a, b, "tt"),
     ("smuadx", "smladx"): lambda a, b: _half_product(a, b, "bt") + _half_product(a, b, "tb"),
+    ("smusd", "smlsd"): lambda a, b: _half_product(a, b, "bb") - _half_product(a, b, "tt"),
+    ("smusdx", "smlsdx"): lambda a, b: _half_product(a, b, "bt") - _half_product(a, b, "tb"),
     ("smmul", "smmla"): lambda a, b: a.apply(Code.HIGH_SIGNED, b),
     ("smmulr", "smmlar"): _rounded_product,
     **{(f"smulw{y}", f"smlaw{y}"): lambda a, b, y=y: _word_product(a, b, y) for y in HALVES},
@@ -108,6 +119,8 @@ class Translator:
 
     def translate(self) -> None:
         mnemonic = self.instruction.mnemonic.partition(".")[0]
+        if mnemonic.startswith("v"):
+            self.program.emit(Code.COPY, CONTROL, self.program.word(FPU_IN_USE))
         for pattern, method in FAMILIES:
             if found := re.fullmatch(f"({pattern})(s??)({CONDITION})?", mnemonic):
                 name, suffix, condition = found.groups()
@@ -229,6 +242,17 @@ class Translator:
         half = len(registers) // 2
         self.write_all(registers[:half], self.read_all(registers[half:]))
 
+    def move_status(self, name: str) -> None:
+        target, source = self.operands
+        if source == "CONTROL":
+            self.write(target, Word(self.program, CONTROL))
+        elif "PSR" in target:
+            flags = self.read(source)
+            for slot, value in (RESULT, flags), (OPERAND, flags), (CARRY, flags.unsigned(29, 1)):
+                self.program.emit(Code.COPY, slot, value)
+        else:
+            raise KeyError(name)
+
     def _access(self, name: str, registers: list[str], address: Word, size: int) -> list[Word]:
         """Return what it loads."""
         loaded = []
@@ -285,6 +309,7 @@ FAMILIES: list[tuple[str, Callable[[Translator, str], None]]] = [
     ("|".join(COMPARISONS), Translator.compare),
     ("[us]bfx|bf[ic]", Translator.bit_field),
     ("[us]m(?:ull|lal)", Translator.long_product),
+    ("mrs|msr", Translator.move_status),
     ("vmov", Translator.move_between_banks),
     ("ldrs[bh]|(?:ldr|str)[bhd]?|vldr|vstr", Translator.transfer),
     ("v?(?:push|pop|(?:ldm|stm)(?:ia|db)?)", Translator.transfer_many),
