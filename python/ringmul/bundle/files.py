@@ -4,23 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ringmul import requirements
 from ringmul.bundle.grouping import group
 from ringmul.bundle.inline import Unit
 from ringmul.bundle.public_header import only_for
 from ringmul.lab.schemes import SCHEMES, Scheme
 from ringmul.lab.sources import ROOT
 from ringmul.lab.variants import external_keccak, select
-
-BACKENDS = {
-    "portable": "portable",
-    "avx2": "avx2",
-    "cortex-a72": "neon",
-    **dict.fromkeys(("cortex-m0", "cortex-m0plus", "cortex-m23", "riscv"), "portable"),
-    "cortex-m3": "armv7m",
-    **dict.fromkeys(("cortex-m4", "cortex-m7", "cortex-m33"), "armv7em"),
-    **dict.fromkeys(("cortex-m55", "cortex-m85"), "helium"),
-}
+from ringmul.requirements import BACKENDS, checks
 
 C_OPENING = """#include "ringmul.h"
 #ifdef __GNUC__ /* the headers are inlined, and no file uses all of them */
@@ -77,7 +67,7 @@ def bundle(request: Request) -> dict[str, str]:
     headers = [ROOT / f"include/ringmul/{name}.h" for name in names]
     texts = {"ringmul.h": only_for(request.schemes, "".join(map(public.expand, headers)))}
 
-    opening = requirements.checks(BACKENDS[request.cpu], "bundle")
+    opening = checks(BACKENDS[request.cpu], "bundle")
     opening += "".join(f"#define {macro} 1\n" for macro in macros)
     for name, paths in group(sources, macros).items():
         unit = Unit(macros, set(public.inlined))

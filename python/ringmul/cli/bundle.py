@@ -9,6 +9,7 @@ from ringmul.cli.options import SCHEME, build_options, one_of
 from ringmul.lab.cpus import AVX2_FLAGS
 from ringmul.lab.schemes import SCHEMES
 from ringmul.outputs import write_folder
+from ringmul.requirements import BACKENDS
 
 
 def earlier_bundle(folder: Path) -> list[Path]:
@@ -22,7 +23,7 @@ def earlier_bundle(folder: Path) -> list[Path]:
 
 
 @click.command()
-@click.option("--cpu", type=one_of(files.BACKENDS), required=True, help="The project's core.")
+@click.option("--cpu", type=one_of(BACKENDS), required=True, help="The project's core.")
 @click.option("--scheme", "names", type=SCHEME, multiple=True, required=True, help="Repeatable.")
 @build_options("profile", "multiplier", "ntru_multiplier", "strategy")
 @click.option(

@@ -15,6 +15,8 @@ DEBIAN_PACKAGES = {
     "arm-linux-gnueabihf-gcc": "gcc-arm-linux-gnueabihf",
     "riscv64-unknown-elf-gcc": "gcc-riscv64-unknown-elf",
     "riscv64-unknown-elf-objdump": "binutils-riscv64-unknown-elf",
+    "avr-gcc": "gcc-avr",
+    "avr-objcopy": "binutils-avr",
     "s390x-linux-gnu-gcc": "gcc-s390x-linux-gnu",
     "x86_64-linux-gnu-gcc": "gcc-x86-64-linux-gnu",
     "c++": "g++",

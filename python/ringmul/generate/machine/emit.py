@@ -88,9 +88,12 @@ def comment(text: str) -> str:
     return "/* " + "\n * ".join(lines) + " */"
 
 
-def assembly_file(heading: str, functions: Sequence[Finished], target: Target) -> str:
+def assembly_file(
+    heading: str, functions: Sequence[Finished], target: Target, guard: str = ""
+) -> str:
+    """`guard` is for the preprocessor, and comes before all else but the heading."""
     head, tail = target.file_ends([finished.function for finished in functions])
-    lines = [comment(heading), *head]
+    lines = [comment(heading), *guard.splitlines(), *head]
     for finished in functions:
         function = finished.function
         body = target.function(function, finished.numbers, list(_body_lines(finished, target)))
