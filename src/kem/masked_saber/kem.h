@@ -15,10 +15,7 @@ OWN_FRAME static int mask_key(stack_use *stack, uint8_t *masked, const uint8_t *
 }
 
 int SABER_API(mask_key)(uint8_t *masked, const uint8_t *sk, ringmul_rng rng, void *state) {
-    stack_use stack = STACK_UNUSED;
-    const int status = mask_key(&stack, masked, sk, rng, state);
-    wipe_stack(&stack);
-    return status;
+    RETURN_WIPED(mask_key, masked, sk, rng, state);
 }
 
 OWN_FRAME static void hash_ciphertext(uint8_t *hash, ringmul_sponge *sponge, const uint8_t *ct) {
@@ -91,8 +88,5 @@ OWN_FRAME static int masked_decaps(stack_use *stack, uint8_t *ss, const uint8_t 
 
 int SABER_API(masked_decaps)(uint8_t *ss, const uint8_t *ct, uint8_t *masked, ringmul_rng rng,
                              void *state) {
-    stack_use stack = STACK_UNUSED;
-    const int status = masked_decaps(&stack, ss, ct, masked, rng, state);
-    wipe_stack(&stack);
-    return status;
+    RETURN_WIPED(masked_decaps, ss, ct, masked, rng, state);
 }
