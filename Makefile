@@ -25,7 +25,7 @@ $$sudo apt-get update -qq && $$sudo env DEBIAN_FRONTEND=noninteractive \
 endef
 
 C_FILES = $(shell find $(wildcard binding include src platforms examples tests) \
-    -name generated -prune -o -name build -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
+    -name generated -prune -o -name build -prune -o \( -name '*.[ch]' -o -name '*.inc' -o -name '*.cpp' \) -print)
 
 .NOTPARALLEL:
 .PHONY: demo test test-all library-test lint python-lint c-lint format setup tools venv clean

@@ -11,8 +11,8 @@
 #define KECCAK_BATCH 4
 #endif
 
-/* With fewer states in use than this, permuting each alone is faster. */
-#ifdef RINGMUL_KECCAK_EXTERNAL
+/* With fewer states in use than this, permuting them alone or as a pair is faster. */
+#if defined(RINGMUL_KECCAK_EXTERNAL) || defined(RINGMUL_BACKEND_NEON)
 #define KECCAK_BATCH_FEWEST KECCAK_BATCH
 #else
 #define KECCAK_BATCH_FEWEST 2

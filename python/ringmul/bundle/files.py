@@ -49,6 +49,7 @@ def choose(request: Request) -> tuple[list[Path], list[str]]:
         names = external_keccak(names) if request.external_keccak else names
         sources += [ROOT / "src" / name for name in names if not name.endswith(".h")]
     macros = [f"RINGMUL_{choice}".upper().replace("-", "_") for choice in choices]
+    unwanted |= {f"{name}_expanded" for name in unwanted}
     return [path for path in dict.fromkeys(sources) if path.stem not in unwanted], macros
 
 

@@ -2,4 +2,5 @@
 #define KEM_PARAMETER(name) RINGMUL_KYBER512_##name
 #define RANK 2
 
-#include "kem/mlkem/kyber.h"
+#include "kem/mlkem/as_kyber.h"
+#include "kem/mlkem/byte_keys.inc"

@@ -2,4 +2,5 @@
 #define KEM_PARAMETER(name) RINGMUL_KYBER768_##name
 #define RANK 3
 
-#include "kem/mlkem/kyber.h"
+#include "kem/mlkem/as_kyber.h"
+#include "kem/mlkem/byte_keys.inc"

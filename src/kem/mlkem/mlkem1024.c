@@ -2,4 +2,5 @@
 #define KEM_PARAMETER(name) RINGMUL_MLKEM1024_##name
 #define RANK 4
 
-#include "kem/mlkem/mlkem.h"
+#include "kem/mlkem/as_mlkem.h"
+#include "kem/mlkem/byte_keys.inc"

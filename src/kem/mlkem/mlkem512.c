@@ -2,4 +2,5 @@
 #define KEM_PARAMETER(name) RINGMUL_MLKEM512_##name
 #define RANK 2
 
-#include "kem/mlkem/mlkem.h"
+#include "kem/mlkem/as_mlkem.h"
+#include "kem/mlkem/byte_keys.inc"

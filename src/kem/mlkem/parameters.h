@@ -1,5 +1,5 @@
-/* Everything that follows from a parameter set. Each set's .c file names itself through KEM_API and
- * KEM_PARAMETER, gives RANK, and includes mlkem.h or kyber.h. */
+/* Everything that follows from a parameter set. Each of a set's two .c files names the set through
+ * KEM_API and KEM_PARAMETER, and gives RANK, which is k in FIPS 203. */
 #ifndef RINGMUL_KEM_MLKEM_PARAMETERS_H
 #define RINGMUL_KEM_MLKEM_PARAMETERS_H
 

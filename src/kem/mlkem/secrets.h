@@ -1,33 +1,40 @@
-/* The secrets of the Fujisaki-Okamoto transform, and the hash that derives them. */
+/* The secrets of one encapsulation or decapsulation, and the hashes of FIPS 203, section 4.1. */
 #ifndef RINGMUL_KEM_MLKEM_SECRETS_H
 #define RINGMUL_KEM_MLKEM_SECRETS_H
 
+#include "base/constant_time.h"
 #include "kem/mlkem/parameters.h"
-#include "sha3/sponge.h"
+#include "sha3/inputs.h"
 
 typedef struct {
-    uint8_t message[SEED_BYTES];
-    uint8_t key[SEED_BYTES]; /* hashes take these two as one */
-    uint8_t noise_seed[SEED_BYTES];
+    uint8_t message[SEED_BYTES]; /* m */
+    uint8_t key[2 * SEED_BYTES]; /* K, then the noise seed r */
 } kem_secrets;
 
-static uint8_t *key_and_noise_seed(kem_secrets *secrets) {
-    return (uint8_t *)secrets + offsetof(kem_secrets, key);
+static inline int draw(uint8_t *out, size_t length, ringmul_rng rng, void *state) {
+    return rng != NULL && rng(state, out, length) == 0;
 }
 
-/* The 64 bytes of G(seed || rest). */
-static OWN_FRAME void hash_g(void *out, const uint8_t *seed, const uint8_t *rest, size_t length) {
-    ringmul_sponge sponge;
-    ringmul_sponge_start(&sponge, SHA3_512_RATE);
-    ringmul_sponge_absorb(&sponge, seed, SEED_BYTES);
-    ringmul_sponge_absorb(&sponge, rest, length);
-    ringmul_sponge_finish(&sponge, SHA3_SUFFIX);
-    ringmul_sponge_squeeze(&sponge, out, 2 * SEED_BYTES);
-    ringmul_wipe(&sponge, sizeof sponge);
+/* H is SHA3-256. */
+static inline hash_message h_of(const uint8_t *bytes, size_t length) {
+    return (hash_message){NULL, bytes, length, 0, SHA3_256_RATE, SHA3_SUFFIX};
 }
 
-static void derive_key_and_noise(kem_secrets *secrets, const uint8_t *pk_hash) {
-    hash_g(key_and_noise_seed(secrets), secrets->message, pk_hash, SEED_BYTES);
+/* J(seed || bytes) is SHAKE256. */
+static inline hash_message j_of(const uint8_t *seed, const uint8_t *bytes, size_t length) {
+    return (hash_message){seed, bytes, length, SEED_BYTES, SHAKE256_RATE, SHAKE_SUFFIX};
+}
+
+static inline void hash_h(stack_use *stack, uint8_t *out, const uint8_t *bytes, size_t length) {
+    const hash_message message = h_of(bytes, length);
+    ringmul_hash_message(stack, out, SEED_BYTES, &message);
+}
+
+/* G(seed || bytes) is SHA3-512. `out` may overlap its input. */
+static OWN_FRAME void hash_g(stack_use *stack, uint8_t *out, const uint8_t *seed,
+                             const uint8_t *bytes, size_t length) {
+    const hash_message message = {seed, bytes, length, SEED_BYTES, SHA3_512_RATE, SHA3_SUFFIX};
+    ringmul_hash_message(stack, out, 2 * SEED_BYTES, &message);
 }
 
 #endif

@@ -38,8 +38,8 @@ void ringmul_mlkem_reduce(int16_t *a);
 void ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first);
 void ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t *b, size_t first);
 
-/* A transform that is multiplied by several rows. Write it to the start of `at`, as a `b` of
- * multiply_add, and call mlkem_prepare. Then mlkem_dot sets `sum` to the sum of `rank` products,
+/* A transform that is multiplied by several rows. A factor starts as a `b` of multiply_add, and
+ * `prepare` extends it to MLKEM_FACTOR_LENGTH. Then `dot` sets `sum` to the sum of its products,
  * which `inverse` takes, or to which the transform of noise may be added.
  *
  * A wide back end has kernels for that, several Keccak states, and room for a whole matrix. */
@@ -57,27 +57,11 @@ void ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t
 #define MLKEM_WORK
 #endif
 
-typedef struct {
-    RINGMUL_ALIGNED int16_t at[MLKEM_FACTOR_LENGTH];
-} mlkem_factor;
-
 #if MLKEM_WIDE
 void ringmul_mlkem_prepare(int16_t *factor);
 void ringmul_mlkem_dot2(int16_t *sum, const int16_t *row, const int16_t *factors);
 void ringmul_mlkem_dot3(int16_t *sum, const int16_t *row, const int16_t *factors);
 void ringmul_mlkem_dot4(int16_t *sum, const int16_t *row, const int16_t *factors);
-#define mlkem_prepare(factor) ringmul_mlkem_prepare((factor)->at)
-#define mlkem_dot(sum, row, factors, rank)                                                         \
-    MLKEM_KERNEL(dot, rank)((sum)->at, (const int16_t *)(row), (const int16_t *)(factors))
-#else
-#define mlkem_prepare(factor) ((void)(factor))
-static inline void mlkem_dot(mlkem_poly *sum, const mlkem_poly *row, const mlkem_factor *factors,
-                             size_t rank) {
-    ringmul_wipe(sum, sizeof *sum);
-    for (size_t i = 0; i < rank; i++) {
-        ringmul_mlkem_multiply_add256(sum->at, row[i].at, factors[i].at, 0);
-    }
-}
 #endif
 
 /* Between 12-bit fields and coefficients. `pack` takes [0, q). `unpack` reads 64 or 256 fields,

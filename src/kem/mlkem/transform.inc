@@ -1,0 +1,105 @@
+/* FIPS 203, sections 6 and 7: the Fujisaki-Okamoto transform that makes a KEM of K-PKE.
+ * as_mlkem.h or as_kyber.h gives the steps in which the two schemes differ. */
+#include "kem/mlkem/kpke.inc"
+
+/* Each form of key defines these: the verdict on it, and H(ek) given its open source. */
+static inline int check_public_key(const public_key *ek);
+static inline void hash_public_key(uint8_t *out, row_source *rows, const public_key *ek);
+
+/* Zeroes the two outputs of a call that failed. */
+static int fail(int status, uint8_t *first, size_t first_length, uint8_t *second,
+                size_t second_length) {
+    ringmul_wipe(first, first_length);
+    ringmul_wipe(second, second_length);
+    return status;
+}
+
+#ifndef EXPANDED_KEYS
+/* Algorithm 16: ML-KEM.KeyGen_internal, from d || z. */
+static OWN_FRAME void keygen_internal(stack_use *stack, uint8_t *ek, uint8_t *dk,
+                                      const uint8_t *seed) {
+    row_source rows;
+    open_source(&rows, stack, ek, FOR_KEY_GENERATION);
+    start_hash(&rows, h_of(ek, PK_BYTES));
+    hold_back(&rows, PK_BYTES);
+    /* Until H(ek) and z take their place, the end of dk holds rho and sigma. */
+    kpke_keygen(ek, dk, &rows, seed, dk + SK_PK_HASH);
+    copy_bytes(dk + SK_PK, ek, PK_BYTES); /* line 3 */
+    finish_hash(dk + SK_PK_HASH, &rows);
+    copy_bytes(dk + SK_Z, seed + SEED_BYTES, SEED_BYTES);
+    wipe_source(&rows);
+}
+
+/* Algorithm 19: ML-KEM.KeyGen. */
+static OWN_FRAME int keygen(stack_use *stack, uint8_t *ek, uint8_t *dk, ringmul_rng rng,
+                            void *state) {
+    uint8_t seed[2 * SEED_BYTES];
+    note_frame(stack);
+    const int drawn = draw_key_seed(seed, rng, state);
+    if (drawn) {
+        keygen_internal(stack, ek, dk, seed);
+    }
+    wipe_local(seed, sizeof seed);
+    return drawn ? RINGMUL_OK : fail(RINGMUL_ERROR_RNG, ek, PK_BYTES, dk, SK_BYTES);
+}
+#endif
+
+/* Algorithm 17: ML-KEM.Encaps_internal, from the message in `secrets`. It leaves K there. */
+static void encaps_internal(stack_use *stack, uint8_t *c, kem_secrets *secrets,
+                            const public_key *ek) {
+    ciphertext_sink sink = {c, NULL, 0};
+    row_source rows;
+    open_source(&rows, stack, ek, FOR_ENCRYPTION);
+    hash_public_key(secrets->key, &rows, ek);
+    hash_g(stack, secrets->key, secrets->message, secrets->key, SEED_BYTES); /* line 1 */
+    kpke_encrypt(&sink, &rows, secrets->message, secrets->key + SEED_BYTES); /* line 2 */
+    wipe_source(&rows);
+}
+
+/* Algorithm 20: ML-KEM.Encaps, after the check of section 7.2. A refused key draws nothing. */
+static OWN_FRAME int encaps(stack_use *stack, uint8_t *c, uint8_t *ss, const public_key *ek,
+                            ringmul_rng rng, void *state) {
+    kem_secrets secrets;
+    note_frame(stack);
+    int status = check_public_key(ek);
+    if (status == RINGMUL_OK && !draw_message(stack, secrets.message, rng, state)) {
+        status = RINGMUL_ERROR_RNG;
+    }
+    if (status == RINGMUL_OK) {
+        encaps_internal(stack, c, &secrets, ek);
+        give_shared_secret(stack, ss, &secrets, c);
+    } else {
+        fail(status, c, CT_BYTES, ss, SEED_BYTES);
+    }
+    wipe_local(&secrets, sizeof secrets);
+    return status;
+}
+
+/* Algorithm 18: ML-KEM.Decaps_internal, given the four parts of the key from lines 1 to 4. */
+static inline void decaps_internal(stack_use *stack, uint8_t *ss, const uint8_t *c,
+                                   const secret_key *dk, const public_key *ek, const uint8_t *h,
+                                   const uint8_t *z) {
+    struct {
+        kem_secrets secrets;
+        ciphertext_sink sink;
+    } work;
+    kem_secrets *secrets = &work.secrets;
+    row_source rows;
+    work.sink = (ciphertext_sink){NULL, c, 0};
+
+    kpke_decrypt(stack, secrets->message, dk, c);                 /* line 5 */
+    hash_g(stack, secrets->key, secrets->message, h, SEED_BYTES); /* line 6 */
+    open_source(&rows, stack, ek, FOR_ENCRYPTION);
+    start_hash(&rows, ciphertext_hash(z, c));                                     /* line 7 */
+    kpke_encrypt(&work.sink, &rows, secrets->message, secrets->key + SEED_BYTES); /* line 8 */
+    finish_hash(ss, &rows);
+    wipe_source(&rows);
+    choose_shared_secret(stack, ss, secrets, z, sink_rejection_mask(&work.sink));
+    wipe_local(&work, sizeof work);
+}
+
+/* Section 7.3: the hash check, given the hash of the embedded public key; and the range of s. */
+static int judge_secret_key(const uint8_t *dk, const uint8_t *ek_hash) {
+    return ct_key_verdict(ct_difference(ek_hash, dk + SK_PK_HASH, SEED_BYTES) |
+                          ringmul_mlkem_out_of_range(dk, VECTOR_BYTES));
+}
