@@ -48,11 +48,11 @@ class Replay(Program):
     def fill(self, view, operand):
         if operand.sum_of_bounds:  # a quarter each, for the longest sum
             operand = operand._replace(range=operand.range.up_to(operand.sum_of_bounds // 4))
-        values = self.operands[view.array] = self.draw(self.rng, operand, view.length)
-        held = [value & (1 << operand.bits) - 1 for value in values]
-        self.emulator.call(
-            "copy", self._address(view), self.emulator.buffer("H", held), 2 * len(held)
-        )
+        code, halfwords = ("I", 2) if operand.bits == 32 else ("H", 1)
+        values = self.draw(self.rng, operand, view.length // halfwords)
+        self.operands[view.array] = np.repeat(values, halfwords)  # a row for each halfword
+        held = self.emulator.buffer(code, [value % (1 << operand.bits) for value in values])
+        self.emulator.call("copy", self._address(view), held, 2 * view.length)
 
     def copy(self, to, source):
         self.emulator.call("copy", self._address(to), self._address(source), 2 * source.length)
@@ -75,7 +75,10 @@ class Replay(Program):
         self.emulator.run()
         assert self.claims
         for view, wanted, modulus, (low, high) in self.claims:
-            found = np.array(self.emulator.read("h", self._address(view), view.length))
+            code, halfwords = ("h", 1) if -(1 << 15) <= low <= high < 1 << 15 else ("i", 2)
+            found = np.array(
+                self.emulator.read(code, self._address(view), view.length // halfwords)
+            )
             wrong = (found - wanted(self._values, modulus)[:, 0]) % modulus
             if wrong.any() or found.min() < low or found.max() > high:
                 yield view.name

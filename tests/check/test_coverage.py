@@ -19,7 +19,7 @@ WIDE_NTRU_SETS = [one for one in KERNEL_SETS.values() if isinstance(one.contract
 
 def shipped_assembly():
     sources = set()
-    for family in ("saber", "mlkem", "ntru"):
+    for family in ("saber", "mlkem", "mldsa", "ntru"):
         with (ROOT / f"cmake/variants/{family}.tsv").open() as file:
             for row in csv.DictReader(file, delimiter="\t"):
                 sources.update(row["sources"].split())

@@ -62,6 +62,7 @@ FAULTS = {
         ("mlkem_reduce", r"vmin\.u16 (q\d), (q\d), q\d", r"vmov \1, \2", r"not in \[0, 3328\]")
     ],
     "saber/neon/ntt32": [("ntt32_inverse", r"mls( v\d+\.4h)", r"mla\1", "wrong modulo|away from")],
+    "mldsa/helium/ntt": [("mldsa_inverse", r"vsub\.i32", "vadd.i32", "wrong modulo 8380417")],
     "ntru/neon/tmvp509": [("ntru_tmvp512x192_solve", "mla", "mls", "inexactly|cancel|wrong")],
     "ntru/helium/tmvp576": [("ntru_tmvp576_join2", "vadd", "vsub", "wrong modulo 65536")],
 }

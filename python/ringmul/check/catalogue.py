@@ -5,7 +5,7 @@ from collections.abc import Callable
 from string import digits
 from typing import NamedTuple
 
-from ringmul.check.contracts import mlkem, ntru, saber
+from ringmul.check.contracts import mldsa, mlkem, ntru, saber
 from ringmul.check.program import Program
 
 # How the names of the kernels in these sets begin.
@@ -41,6 +41,10 @@ def _mlkem(backend: str) -> KernelSet:
     codec = ("*_accept*", "*compress*", "*_noise?", "*pack*", "*_out_of_range")
     contract = mlkem.Ring(mlkem.unpacked(backend))
     return KernelSet("mlkem", backend, "ring", contract, "ringmul_mlkem_forward", codec)
+
+
+def _mldsa(backend: str) -> KernelSet:
+    return KernelSet("mldsa", backend, "ntt", mldsa.Transforms(), "ringmul_mldsa_forward")
 
 
 def _ntru(backend: str, size: int, last_ways: int, *lengths: int) -> KernelSet:
@@ -79,6 +83,7 @@ _SETS = (
     _mlkem("armv7em"),
     _mlkem("helium"),
     _mlkem("neon"),
+    *map(_mldsa, ("armv7m", "armv7em", "helium", "neon")),
     _ntru("armv7em", 540, 3, 509),
     _ntru("armv7em", 702, 3, 677, 701),
     _ntru("armv7em", 864, 3, 821),

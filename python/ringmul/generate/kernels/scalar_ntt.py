@@ -155,6 +155,7 @@ class Transforms:
     ntt: Ntt
     kind: type[ScalarLanes]
     unroll: int = 4  # radix-4 butterflies in the loop of a forward pass
+    inverse_unroll: int = 1  # and of an inverse one
     forward_merges: Sequence[int] = ()  # the layers of each pass, if not the default
     inverse_merges: Sequence[int] = ()
 
@@ -310,8 +311,8 @@ class Transforms:
             bound = self._inverse_pass(field, data, done, layers, bound, ceiling)
         result_cursor = Cursor(out.fetch(), COEFFICIENT) if out else None
         bound = self._twisting_pass(field, data, result_cursor, *last, bound, scale, bits or 0)
-        require_exact(bound, result_bound, ntt.modulus)
         if out:
+            require_exact(bound, result_bound, ntt.modulus)
             parameters, result = "uint16_t *r, ", f"r = its low {bits} bits, and sum is overwritten"
         else:
             size = "centred" if bound <= ntt.modulus // 2 else f"|out| <= {bound}"
@@ -326,8 +327,11 @@ class Transforms:
         """Return the loops, and the offsets from a column to the values that it combines."""
         length = self.ntt.residue_length
         spacing = length << done
-        block, columns = spacing << layers, range(0, length, self.kind.width)
-        shape = Shape(1 << done, length, self.ntt.n // block, block, columns, 1 << layers)
+        block, held = spacing << layers, 1 << layers
+        step = min(self.ntt.n, block * (self.inverse_unroll if held == RADIX else 1))
+        starts, within = range(0, step, block), range(0, length, self.kind.width)
+        columns = [start + offset for start in starts for offset in within]
+        shape = Shape(1 << done, length, self.ntt.n // step, step, columns, held)
         return shape, range(0, block, spacing)
 
     def _cyclic_roots(self, field: _Field, offsets: range) -> list[Factor]:

@@ -115,10 +115,12 @@ class Pass(Generic[V]):
             for places, lanes in zip(shuffle.places(low, high), results, strict=True):
                 self.take(places, lanes, max(a.bound, b.bound))
 
-    def twist(self, scale: int = 1, among: Iterable[Places] | None = None) -> None:
+    def twist(
+        self, scale: int = 1, among: Iterable[Places] | None = None, tight: bool = False
+    ) -> None:
         """End an inverse, and multiply it by `scale` too. A mirrored one may start with this."""
         for places in sorted(self.held if among is None else among):
-            factor = self.twist_of(places, scale)
+            factor = self.twist_of(places, scale)._replace(tight=tight)
             self.held[places] = self.field.multiply(self.held[places], factor)
 
     def twisting_layer(self, scale: int = 1) -> None:

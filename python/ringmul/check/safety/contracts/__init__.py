@@ -2,10 +2,10 @@
 
 import re
 
-from ringmul.check.safety.contracts import keccak, masked, mlkem, ntru, saber
+from ringmul.check.safety.contracts import keccak, masked, mldsa, mlkem, ntru, saber
 from ringmul.check.safety.contracts.arguments import Arguments
 
-FAMILIES = (keccak, masked, mlkem, ntru, saber)
+FAMILIES = (keccak, masked, mldsa, mlkem, ntru, saber)
 # These see nothing but a matrix, so their time and addresses may depend on their data.
 PUBLIC_INPUTS = re.compile(r"ringmul_(ntt32_full_forward_public|mlkem_accept\d+)")
 

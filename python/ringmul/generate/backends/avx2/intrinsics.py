@@ -28,7 +28,7 @@ AND = Intrinsic("_mm256_and_si256")
 OR = Intrinsic("_mm256_or_si256")
 XOR = Intrinsic("_mm256_xor_si256")
 ZERO = Intrinsic("_mm256_setzero_si256")
-BROADCAST = _widths("set1_epi", 8, 16, 32)
+BROADCAST = _widths("set1_epi", 8, 16, 32) | {64: Intrinsic("_mm256_set1_epi64x")}
 
 SHIFT_LEFT = _widths("slli_epi", 16, 32, 64)
 SHIFT_RIGHT = _widths("srli_epi", 16, 32, 64)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 from ringmul.generate.backends.avx2 import intrinsics as x86
 from ringmul.generate.ctext.source import VECTOR_BITS, Index, Pointer, Source, Value
@@ -15,9 +16,17 @@ ODD_LANES = 0xAA
 ODD_WORDS_TWICE = 0xF5
 
 
+@dataclass(frozen=True)
+class Scaled(Value):
+    """A vector of w' in words, with how to find a quotient from it."""
+
+    odd: Value | None = None  # its odd words in the even lanes, if they differ from those
+    rounds: bool = True
+
+
 class Avx2Lanes(BarrettLanes[Value, Value]):
     """Halfwords have a rounding high multiply. Words have only long products of the even lanes, so
-    their quotient takes two, and rounding it would take two additions more."""
+    their quotient takes two, and rounding it takes two additions more."""
 
     file: Source
     reduces_in_place = False
@@ -35,21 +44,19 @@ class Avx2Lanes(BarrettLanes[Value, Value]):
         """Move the odd words down to the even lanes."""
         return self.file(x86.SHUFFLE_WORDS, a, ODD_WORDS_TWICE)
 
-    def odd_words_of_factor(self, word: Value) -> Value:
-        return word
-
-    def rounded(self, long_product: Value) -> Value:
-        return long_product
-
     def low_product(self, a: Value, word: Value) -> Value:
         return self.file(x86.MULLO[self.bits], a, word)
 
     def quotient(self, a: Value, word: Value) -> Value:
         if self.bits == 16:
             return self.file(x86.MULHRS, a, word)
-        even = self.rounded(self.file(x86.MUL_EVEN_WORDS, a, word))
-        odd = self.file(x86.MUL_EVEN_WORDS, self.odd_words(a), self.odd_words_of_factor(word))
-        return self.file(x86.BLEND[32], self.odd_words(even), self.rounded(odd), ODD_LANES)
+        scaled = word if isinstance(word, Scaled) else Scaled(word.name)
+        even = self.file(x86.MUL_EVEN_WORDS, a, scaled)
+        odd = self.file(x86.MUL_EVEN_WORDS, self.odd_words(a), scaled.odd or scaled)
+        if scaled.rounds:
+            half = Value(f"{x86.BROADCAST[64].name}(0x80000000)")
+            even, odd = (self.file(x86.ADD[64], product, half) for product in (even, odd))
+        return self.file(x86.BLEND[32], self.odd_words(even), odd, ODD_LANES)
 
     def less_multiple(self, a: Value, quotient: Value, modulus: int) -> Value:
         return self.subtract(a, self.low_product(quotient, self.modulus_word(modulus)))
@@ -83,7 +90,6 @@ class LoopTables:
         self._starts = {False: fixed, True: moving}
         self._cursors: dict[Pointer, Pointer] = {}
         self._words: dict[Factor, Words[Value]] = {}
-        self.addresses: dict[Value, Pointer] = {}
 
     def words(self, factor: Factor, rows: Iterable[Sequence[int]]) -> Words[Value]:
         if factor not in self._words:
@@ -91,21 +97,35 @@ class LoopTables:
             if start not in self._cursors:
                 self._cursors[start] = self.file.cursor(start, f"const int{self.bits}_t")
             first = self._cursors[start] + self.tables.add(factor, rows)
-            addresses = first, first + VECTOR_BITS // self.bits
-            vectors = [self.file.load(address, name="w") for address in addresses]
-            self.addresses |= dict(zip(vectors, addresses, strict=True))
-            self._words[factor] = Words.held_in(vectors)
+            self._words[factor] = Words.held_in(self._load(factor, first))
         return self._words[factor]
+
+    def _load(self, factor: Factor, first: Pointer) -> list[Value]:
+        second = first + VECTOR_BITS // self.bits
+        plain, scaled = (self.file.load(address, name="w") for address in (first, second))
+        if self.bits == 16:
+            return [plain, scaled]
+        odd_differ = factor.width > 1 and factor.values[::2] != factor.values[1::2]
+        odd = self.file.load(second + 1, name="w") if odd_differ else None  # it spares a shuffle
+        return [plain, Scaled(scaled.name, odd=odd, rounds=factor.tight)]
+
+    def end_turn(self) -> None:
+        """The odd words of a table's last vector are loaded with the element after it."""
+        for table in self.tables.fixed, self.tables.moving:
+            if table and self.bits == 32:
+                table.append(0)
+
+
+def _word_reducer(modulus: int) -> Barrett:
+    return Barrett(modulus, 32, 32, Quotient.TRUNCATED, tight=Barrett(modulus, 32, 32))
 
 
 class OnePrime(Avx2Lanes):
-    """The lanes of a kernel with one modulus."""
+    """The lanes of a kernel with one modulus. With words, only a tight product is rounded."""
 
     def __init__(self, file: Source, bits: int, modulus: int) -> None:
         self.file, self.bits, self.width = file, bits, VECTOR_BITS // bits
-        self.reducer = (
-            Barrett(modulus, 16) if bits == 16 else Barrett(modulus, 32, 32, Quotient.TRUNCATED)
-        )
+        self.reducer = Barrett(modulus, 16) if bits == 16 else _word_reducer(modulus)
         self._modulus = file.opaque(file.constant(modulus, bits, "q"))
 
     def start_turn(self, turn: Index) -> None:
@@ -115,30 +135,18 @@ class OnePrime(Avx2Lanes):
         self._tables = LoopTables(
             self.file, self.bits, tables, fixed, moving + 2 * self.width * turn
         )
-        self._odd_words: dict[Value, Value] = {}
 
     def end_turn(self) -> None:
-        """The odd words of a table's last vector are loaded with the element after it."""
-        for table in self._tables.tables.fixed, self._tables.tables.moving:
-            if table and self._odd_words:
-                table.append(0)
+        self._tables.end_turn()
 
     def words(self, factor: Factor) -> Words[Value]:
-        if factor.tight:
+        if factor.is_one:
             return self.constant_words(factor)
         rows = (self.reducer.words(factor, turn, self.width) for turn in range(factor.turns))
-        words = self._tables.words(factor, rows)
-        odd_differ = factor.width > 1 and factor.values[::2] != factor.values[1::2]
-        if self.bits == 32 and odd_differ and words[1] not in self._odd_words:
-            address = self._tables.addresses[words[1]] + 1  # this load spares a shuffle
-            self._odd_words[words[1]] = self.file.load(address, name="w")
-        return words
+        return self._tables.words(factor, rows)
 
     def constant_words(self, factor: Factor) -> Words[Value]:
         return Words(lambda k: self.file.constant(self.reducer.words(factor)[k], self.bits))
-
-    def odd_words_of_factor(self, word: Value) -> Value:
-        return self._odd_words.get(word, word)
 
     def modulus_word(self, modulus: int) -> Value:
         return self._modulus

@@ -49,7 +49,7 @@ class _Transform:
         with self._pass(self.spacing, range(0, self.spacing, self.lanes.width)) as vectors:
             vectors.layers([one for one in self.network.distances(self.ntt) if one >= self.spacing])
             if self.network is not Network.FORWARD:
-                vectors.twist()
+                vectors.twist(tight=True)
 
     def inner(self) -> None:
         width, shuffles = self.lanes.width, Shuffles(self.file)

@@ -14,7 +14,6 @@ from ringmul.generate.kernels.reducers import Factor
 from ringmul.generate.planner.lanes import Row, Survey
 from ringmul.generate.planner.machine import Price
 
-BROADCAST_64 = Intrinsic("_mm256_set1_epi64x")
 WIDEN = {True: Intrinsic("_mm256_cvtepi16_epi32"), False: Intrinsic("_mm256_cvtepu16_epi32")}
 NARROW = Intrinsic("_mm_packus_epi32", XMM)
 
@@ -97,9 +96,6 @@ class _Vectors(CLanes, Avx2Lanes):
 
     def modulus_word(self, modulus: int) -> Value:
         return self._opaque(modulus)
-
-    def rounded(self, long_product: Value) -> Value:
-        return self.file(x86.ADD[64], long_product, Value(f"{BROADCAST_64.name}(0x80000000)"))
 
     def multiply_residue(self, image: Pointer, prepared: Pointer, splitting: Splitting) -> None:
         """The even and the odd coefficients are summed apart, in lanes of double width."""

@@ -1,0 +1,71 @@
+"""ML-DSA's transforms: FIPS 204, Algorithms 41 and 42, in place and in the standard's order."""
+
+from collections.abc import Callable
+
+from ringmul.algebra.ntt import Ntt
+from ringmul.generate.backends.armv7m.barrett import BarrettWords, SplitBarrettWords
+from ringmul.generate.backends.avx2 import ntt as avx2_ntt
+from ringmul.generate.backends.helium import ntt as helium_ntt
+from ringmul.generate.backends.neon import ntt as neon_ntt
+from ringmul.generate.ctext.source import Source
+from ringmul.generate.kernels import mldsa
+from ringmul.generate.kernels.bounds import Lowered, require
+from ringmul.generate.kernels.mldsa import INTO_FORWARD, INTO_INVERSE, NTT
+from ringmul.generate.kernels.scalar_ntt import Transforms
+from ringmul.generate.machine.code import Function
+from ringmul.generate.sets import KernelSet, KernelSets
+
+
+def _require_bounds(forward: int, inverse: int) -> None:
+    require("the transform", forward, mldsa.OUT_OF_FORWARD)
+    require("the inverse", inverse, mldsa.OUT_OF_INVERSE)
+
+
+def _functions(forward: Lowered, inverse: Lowered) -> list[Function]:
+    _require_bounds(forward.output_bound, inverse.output_bound)
+    return [forward.function, inverse.function]
+
+
+def _scalar(transforms: Transforms) -> KernelSet:
+    def kernels(prefix: str) -> list[Function]:
+        return _functions(
+            transforms.forward_in_place(f"{prefix}_forward", INTO_FORWARD),
+            transforms.inverse(f"{prefix}_inverse", INTO_INVERSE, scale=1, bits=None),
+        )
+
+    return kernels
+
+
+def _vector(transform: Callable[[str, Ntt, int, bool], Lowered]) -> KernelSet:
+    def kernels(prefix: str) -> list[Function]:
+        return _functions(
+            transform(f"{prefix}_forward", NTT, INTO_FORWARD, False),
+            transform(f"{prefix}_inverse", NTT, INTO_INVERSE, True),
+        )
+
+    return kernels
+
+
+def _avx2(prefix: str) -> str:
+    file = Source(prefix)
+    _require_bounds(
+        avx2_ntt.transform(file, "forward", NTT, INTO_FORWARD, inverse=False),
+        avx2_ntt.transform(file, "inverse", NTT, INTO_INVERSE, inverse=True),
+    )
+    return file.text()
+
+
+# Where few columns share a twiddle, it must be loaded anyway, and a third layer comes cheap.
+_CORTEX_M4 = Transforms(
+    NTT, BarrettWords, inverse_unroll=4, forward_merges=(2, 3, 3), inverse_merges=(3, 2, 3)
+)
+# No long multiply, as its time on this core depends on the operands.
+_CORTEX_M3 = Transforms(NTT, SplitBarrettWords, unroll=2, inverse_unroll=2)
+
+KERNEL_SETS: KernelSets = {
+    "avx2": {"mldsa-ntt": _avx2},
+    "cortex-a72": {"mldsa-ntt": _vector(neon_ntt.transform)},
+    "cortex-m3": {"mldsa-ntt": _scalar(_CORTEX_M3)},
+    "cortex-m4": {"mldsa-ntt": _scalar(_CORTEX_M4)},
+    "cortex-m55": {"mldsa-ntt": _vector(helium_ntt.transform)},
+}
