@@ -30,8 +30,10 @@ target_include_directories(ringmul PRIVATE include src
                                      $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # One section for each function lets the linker drop what a program does not call.
-  target_compile_options(ringmul PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wvla
-                                         -ffunction-sections -fdata-sections)
+  target_compile_options(ringmul PRIVATE -ffunction-sections -fdata-sections)
+  if(ringmul_stands_alone) # another project's -Werror must not meet warnings that it never chose
+    target_compile_options(ringmul PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wvla)
+  endif()
 endif()
 
 # The two copies of dispatch.cmake. They stay empty unless it is used.

@@ -58,6 +58,9 @@
 #define RINGMUL_NTRUHRSS701_N 701
 #define RINGMUL_NTRUHRSS701_Q 8192
 
+/* Where no object can be that large, only the portable code runs, and it needs far less. */
+#define RINGMUL_NTRU_ROOM(bytes) ((bytes) < PTRDIFF_MAX ? (bytes) : 8192)
+
 typedef struct {
     RINGMUL_ALIGNED uint16_t opaque[RINGMUL_NTRUHPS2048509_EXPANDED_PUBLIC_KEY_BYTES / 2];
 } ringmul_ntruhps2048509_expanded_public_key;
@@ -79,7 +82,8 @@ typedef struct {
 } ringmul_ntruhps4096821_expanded_public_key;
 
 typedef struct {
-    RINGMUL_ALIGNED uint16_t opaque[RINGMUL_NTRUHPS4096821_EXPANDED_SECRET_KEY_BYTES / 2];
+    RINGMUL_ALIGNED uint16_t
+        opaque[RINGMUL_NTRU_ROOM(RINGMUL_NTRUHPS4096821_EXPANDED_SECRET_KEY_BYTES) / 2];
 } ringmul_ntruhps4096821_expanded_secret_key;
 
 typedef struct {
@@ -87,7 +91,8 @@ typedef struct {
 } ringmul_ntruhrss701_expanded_public_key;
 
 typedef struct {
-    RINGMUL_ALIGNED uint16_t opaque[RINGMUL_NTRUHRSS701_EXPANDED_SECRET_KEY_BYTES / 2];
+    RINGMUL_ALIGNED uint16_t
+        opaque[RINGMUL_NTRU_ROOM(RINGMUL_NTRUHRSS701_EXPANDED_SECRET_KEY_BYTES) / 2];
 } ringmul_ntruhrss701_expanded_secret_key;
 
 #ifdef __cplusplus

@@ -24,7 +24,10 @@ def start(tmp_path_factory):
     """Gives the command that starts a program on the emulator."""
     folder = tmp_path_factory.mktemp("firmware")
     configure(
-        FIRMWARE, folder, "arm-none-eabi-gcc", "-mcpu=cortex-m55 -mfloat-abi=hard -Os -Werror"
+        FIRMWARE,
+        folder,
+        "arm-none-eabi-gcc",
+        "-mcpu=cortex-m55 -mfloat-abi=hard -Os -Wall -Wextra -Wconversion -Wundef -Werror",
     )
     run("cmake", "--build", folder)
     return lambda name: [*CPUS["cortex-m55"].emulator, str(folder / name)]

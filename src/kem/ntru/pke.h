@@ -178,7 +178,7 @@ static inline uint32_t pair_centred_mod3(uint32_t pair) {
  * gains N Phi. */
 static inline void add_phi_to_fit(ntru_poly *a, int times) {
     for (size_t i = 0; !DIGITS_FIT && i < NTRU_N; i++) {
-        a->c[i] = (uint16_t)(a->c[i] + times) & EXACT_MASK;
+        a->c[i] = (uint16_t)(a->c[i] + (uint32_t)times) & EXACT_MASK;
     }
 }
 

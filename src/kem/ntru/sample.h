@@ -34,7 +34,7 @@ static void sample_fixed_weight(ntru_poly *r, const uint8_t *bytes, int32_t *key
         keys[i] = (int32_t)(little_endian_word(bytes) << 2);
         keys[i + 1] = (int32_t)(little_endian_word(bytes + 4) << 4 | (bytes[3] & 0xC0U) >> 4);
         keys[i + 2] = (int32_t)(little_endian_word(bytes + 8) << 6 | (bytes[7] & 0xF0U) >> 2);
-        keys[i + 3] = (int32_t)(little_endian_word(bytes + 11) & ~3U);
+        keys[i + 3] = (int32_t)(little_endian_word(bytes + 11) & ~UINT32_C(3));
     }
     const size_t half = NTRU_WEIGHT >> 1;
     for (size_t i = 0; i != half; i++) {

@@ -85,8 +85,10 @@ static inline void divstep_start(uint32_t *planes, const ntru_poly *a, uint32_t 
         limb[G_NONZERO] = nonzero | negative;
         limb[G_SIGN] = negative;
     }
-    planes[F_NONZERO + divstep_limb(PHI_TOP_WORD, PHI_TOP_BIT)] |= 1U << (PHI_TOP_BIT & 31);
-    planes[G_NONZERO + SECOND + divstep_limb(W_START_WORD, W_START_BIT)] = 1U << (W_START_BIT & 31);
+    planes[F_NONZERO + divstep_limb(PHI_TOP_WORD, PHI_TOP_BIT)] |= UINT32_C(1)
+                                                                   << (PHI_TOP_BIT & 31);
+    planes[G_NONZERO + SECOND + divstep_limb(W_START_WORD, W_START_BIT)] = UINT32_C(1)
+                                                                           << (W_START_BIT & 31);
 }
 
 /* r = v / f(0), reversed. */
@@ -140,7 +142,7 @@ static inline void divstep_wrap(uint32_t *row) {
 }
 
 static inline void divstep_all(uint32_t *planes, uint32_t p) {
-    uint32_t minus_delta = 0U - 1;
+    uint32_t minus_delta = UINT32_MAX;
     for (size_t step = 0; step < DIVSTEPS; step++) {
         const uint32_t add = ct_bit_mask(planes[G_NONZERO]);
         const uint32_t swap = divstep_decide(&minus_delta, add);

@@ -23,8 +23,9 @@ static inline uint32_t field_at(const uint8_t *in, unsigned bits, unsigned index
 /* The top bits of the fractional part of a / q, rounded. Up to 5 bits, 32 bits of 1 / q are enough
  * to keep every halfword on its side of a tie. */
 static inline uint32_t compressed(int16_t a, unsigned bits) {
-    const int32_t rest = bits > 5 ? (a * MLKEM_RECIPROCAL_REST) >> 16 : 0;
-    return ((uint32_t)a * MLKEM_RECIPROCAL + (uint32_t)rest + (1U << (31 - bits))) >> (32 - bits);
+    const int32_t rest = bits > 5 ? ((int32_t)a * MLKEM_RECIPROCAL_REST) >> 16 : 0;
+    const uint32_t half = UINT32_C(1) << (31 - bits);
+    return ((uint32_t)a * MLKEM_RECIPROCAL + (uint32_t)rest + half) >> (32 - bits);
 }
 
 static inline void write_fields(uint8_t *out, const int16_t *a, unsigned bits) {

@@ -8,8 +8,9 @@ enum { RESIDUES = MLKEM_N / 2 };
 /* a factor / 2^16. For |factor| <= q / 2, the result is at most 1665 + |a| / 39. */
 static inline int16_t multiply(int16_t a, int16_t factor) {
     const int16_t twisted = (int16_t)((uint32_t)factor * MLKEM_Q_INVERSE);
-    const int16_t quotient = (int16_t)(a * twisted);
-    return (int16_t)((int16_t)((a * factor) >> 16) - (int16_t)((quotient * MLKEM_Q) >> 16));
+    const int16_t quotient = (int16_t)((int32_t)a * twisted);
+    return (int16_t)((int16_t)(((int32_t)a * factor) >> 16) -
+                     (int16_t)(((int32_t)quotient * MLKEM_Q) >> 16));
 }
 
 static inline void forward_layer(int16_t *a, size_t groups, size_t half) {
@@ -71,7 +72,7 @@ void ringmul_mlkem_inverse(int16_t *sum) {
 void ringmul_mlkem_reduce(int16_t *a) {
     for (size_t i = 0; i < MLKEM_N; i++) {
         /* The fractional part of (a + 0.4) / q, then the whole part of q times that. */
-        const uint32_t fraction = (uint32_t)a[i] * MLKEM_RECIPROCAL + (1U << 19);
+        const uint32_t fraction = (uint32_t)a[i] * MLKEM_RECIPROCAL + (UINT32_C(1) << 19);
         a[i] = (int16_t)(((fraction >> 16) * MLKEM_Q) >> 16);
     }
 }
@@ -83,8 +84,8 @@ static inline int16_t shorten(int32_t x) {
 
 /* Modulo x^2 - root. */
 static inline void add_product(int16_t *sum, const int16_t *a, const int16_t *b, int16_t root) {
-    const int32_t even = sum[0] + a[0] * b[0] + a[1] * multiply(b[1], root);
-    const int32_t odd = sum[1] + a[0] * b[1] + a[1] * b[0];
+    const int32_t even = sum[0] + (int32_t)a[0] * b[0] + (int32_t)a[1] * multiply(b[1], root);
+    const int32_t odd = sum[1] + (int32_t)a[0] * b[1] + (int32_t)a[1] * b[0];
     sum[0] = shorten(even);
     sum[1] = shorten(odd);
 }

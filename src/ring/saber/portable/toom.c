@@ -8,7 +8,9 @@
 enum { WAYS = 4, PRODUCT_TERMS = 2 * WAYS - 1 };
 
 /* Inverses modulo 2^16. */
-enum { THIRD = 43691, NINTH = 36409, FIFTEENTH = 61167 };
+#define THIRD 43691U
+#define NINTH 36409U
+#define FIFTEENTH 61167U
 
 /* At 0, 1, -1, 2, 1/2, -1/2 and infinity; the values at +-1/2 are scaled by 8. */
 static void toom_evaluate(uint16_t *out, const uint16_t a[WAYS]) {
