@@ -42,7 +42,7 @@ def outputs(folder, cpu, names):
     runner, flags = CPUS[PROJECTS[cpu][0]], PROJECTS[cpu][1]
     compiler = f"{runner.tool_prefix}gcc"
     machine = [flag for flag in flags if str(flag).startswith("-m")]
-    library = "-Wall", "-Werror", "-r", "-nostdlib", "-o", folder / "all.o"
+    library = "-Wall", "-Wundef", "-Werror", "-r", "-nostdlib", "-o", folder / "all.o"
     run(compiler, *machine, *library, *folder.glob("*.[cS]"))
     header = run(compiler, *machine, "-E", folder / "ringmul.h")
     defined = run(f"{runner.tool_prefix}nm", "--defined-only", folder / "all.o").split()

@@ -15,10 +15,12 @@ from ringmul.requirements import BACKENDS, checks
 C_OPENING = """#include "ringmul.h"
 #ifdef __GNUC__ /* the headers are inlined, and no file uses all of them */
 #pragma GCC diagnostic ignored "-Wunused-function"
+#if defined(__clang__) || __GNUC__ >= 6
 #pragma GCC diagnostic ignored "-Wunused-const-variable"
 #endif
-#if __GNUC__ >= 11 || __clang_major__ >= 15 /* generated files write arrays as pointers */
-#pragma GCC diagnostic ignored "-Warray-parameter"
+#if __GNUC__ >= 11 || (defined(__clang__) && __clang_major__ >= 15)
+#pragma GCC diagnostic ignored "-Warray-parameter" /* generated files write arrays as pointers */
+#endif
 #endif
 """
 

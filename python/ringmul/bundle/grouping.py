@@ -10,7 +10,7 @@ from ringmul.bundle.inline import Unit
 # What a file declares at its top level, given that it is formatted like ours.
 DECLARATIONS = re.compile(
     r"^#define (\w+)|^\} (\w+);|^typedef [^;{(]*?(\w+)\s*[;(\[]"
-    r"|^(?:static |RINGMUL_\w+ |(?=__attribute__))"
+    r"|^(?:[A-Z_]+ )?(?:static |RINGMUL_\w+ |(?=__attribute__))"
     r"(?:__attribute__\(\(.*?\)\)|[^=;(\[{])*?(\w+)\s*[(\[=;]",
     re.MULTILINE,
 )
