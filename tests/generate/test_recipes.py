@@ -25,7 +25,9 @@ def test_the_shipped_kernels_are_what_their_recipe_gives(path):
 
 
 def test_every_generated_file_has_a_recipe():
-    outputs = {recipes.load(path).output_path.resolve() for path in SHIPPED}
+    loaded = list(map(recipes.load, SHIPPED))
+    outputs = {one.output_path.resolve() for one in loaded}
+    outputs |= {(one.path.parent / one.header).resolve() for one in loaded if one.header}
     assert outputs == {*ROOT.glob("src/**/generated/*"), *ROOT.glob("src/**/*.S")}
 
 

@@ -8,6 +8,7 @@ import pytest
 from ringmul.algebra.ntt import Ntt, smallest_psi
 from ringmul.generate.backends.avx2 import multi_modulus
 from ringmul.generate.backends.neon import batched_toom, residue_vectors
+from ringmul.generate.ctext.source import Source
 from ringmul.generate.kernels import bit_fields
 from ringmul.generate.kernels.bounds import RangeError
 from ringmul.generate.kernels.reducers import Barrett, montgomery_bound
@@ -34,20 +35,24 @@ def plan(moduli, layers):
     return NttPlan(SABER, tuple(ntts), centred=False)
 
 
+def on_avx2(plan, prefix):
+    multi_modulus.write_kernels(plan, Source(prefix))
+
+
 @pytest.mark.parametrize(
     ("lowering", "moduli", "layers", "error", "reason"),
     [
-        (multi_modulus, [7681, 31489], 7, RangeError, "may reach"),
-        (multi_modulus, [7681, 7937], 6, PlanError, "down to pairs"),
+        (on_avx2, [7681, 31489], 7, RangeError, "may reach"),
+        (on_avx2, [7681, 7937], 6, PlanError, "down to pairs"),
         # Their product holds the result, but not the slack of the last multiplication.
-        (residue_vectors, [7297, 7489], 5, RangeError, "must fix the result"),
-        (residue_vectors, [7681, 31489], 5, RangeError, "may reach"),
-        (residue_vectors, [67107713], 6, PlanError, "must fit 16 bits"),
+        (residue_vectors.ntt_kernels, [7297, 7489], 5, RangeError, "must fix the result"),
+        (residue_vectors.ntt_kernels, [7681, 31489], 5, RangeError, "may reach"),
+        (residue_vectors.ntt_kernels, [67107713], 6, PlanError, "must fit 16 bits"),
     ],
 )
 def test_an_inexact_plan_is_refused(lowering, moduli, layers, error, reason):
     with pytest.raises(error, match=reason):
-        lowering.ntt_kernels(plan(moduli, layers), "refused")
+        lowering(plan(moduli, layers), "refused")
 
 
 def test_toom_refuses_more_bits_than_it_keeps():

@@ -13,7 +13,7 @@ from ringmul.lab.sources import ROOT
 from support import saber_model as model
 from support.builds import BACKENDS, on
 
-HEADER = (ROOT / "src/ring/saber/codec.h").read_text()
+HEADER = (ROOT / "src/ring/saber/generated/codec.h").read_text()
 KERNELS = re.findall(r"ringmul_saber_([a-z_]+)(\d+)\b", HEADER)
 READERS = {"unpack": model.unpack, "unpack_secret": model.unpack_signed, "sample": model.sample}
 

@@ -50,8 +50,8 @@ def stated_bounds(variant, kernel):
     (path,) = [*folder.glob("ntt.c"), *folder.glob("generated/ring.*")]
     comments = re.findall(r"/\*(?:(?!\*/).)*\*/\n[^\n]*", path.read_text(), re.DOTALL)
     (comment,) = [one for one in comments if f"ringmul_mlkem_{kernel}(" in one]
-    bounds = [int(number) for number in re.findall(r"<= (\d+)", comment)]
-    return bounds[0], Q // 2 if "centred" in comment else bounds[1]
+    bounds = [int(number) for number in re.findall(r"(?:<= |\[-)(\d+)", comment)]
+    return bounds[0], bounds[1]
 
 
 def extreme_inputs(bound, inverse):

@@ -98,4 +98,4 @@ def test_a_division_is_not_transposed():
 )
 def test_a_bad_plan_is_refused(cpu, kernels, options, message):
     with pytest.raises(PlanError, match=message):
-        kernel_sets()[cpu][kernels]("prefix", *options)
+        kernel_sets()[cpu][kernels].lower("prefix", *options)

@@ -70,14 +70,14 @@ def test_published_rings(cpu, tmp_path):
         assert counts["mldsa"] <= MLDSA_CYCLES
 
 
-@pytest.mark.parametrize("cpu", [cpu for cpu in TARGETS if cpu in library.LOWERINGS])
+@pytest.mark.parametrize("cpu", [cpu for cpu in TARGETS if library.offered(cpu)])
 def test_the_library_s_kernels_serve_other_moduli(cpu, tmp_path):
     """(q, small, products), at the ends of what they take."""
     plans, tasks = (
         [],
         [(256, 127, 4), (256, None, None), (8192, None, 2), (32768, 1, 3), (2048, 1, None)],
     )
-    for name in library.LOWERINGS[cpu]:
+    for name in library.offered(cpu):
         count = len(plans)
         for q, small, products in tasks:
             with contextlib.suppress(TaskError):

@@ -72,7 +72,7 @@ def regenerate(
     for recipe in [recipes.load(path) for path in paths]:
         schedules = recipe.stored_schedules()
         schedules.effort, schedules.seed, schedules.reschedules = tune, seed, reschedule
-        files = {recipe.output_path: recipe.source(schedules)}
+        files = recipe.files(schedules)
         before, after = schedules.stored, schedules.to_store()
         # A file of format 1 is not out of date, but writing brings it to format 2.
         if after.entries and not (check and before.by_shape):

@@ -2,7 +2,8 @@
 
     Signature("The NTT, in place.", updates("a", INT16, 256, 3328, 14976))
 
-Values are given as a `range`, as a bound on their magnitude, or not at all if any will do.
+Values are given as a `range`, as a bound on their magnitude, or not at all if any will do. A
+contract that several back ends share gives in words the values and lengths that each chooses.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from ringmul.generate.plan import PlanError
 
 ALIGNMENT = 16  # bytes, of coefficients: RINGMUL_ALIGNED
 
-Values = range | int | None
+Values = range | int | str | None
 
 
 class SignatureError(PlanError):
@@ -25,9 +26,10 @@ class SignatureError(PlanError):
 class Element(NamedTuple):
     bits: int
     signed: bool
+    name: str = ""  # in C, if it is no plain integer
 
     def __str__(self) -> str:
-        return f"{'' if self.signed else 'u'}int{self.bits}_t"
+        return self.name or f"{'' if self.signed else 'u'}int{self.bits}_t"
 
     @property
     def values(self) -> range:
@@ -37,12 +39,15 @@ class Element(NamedTuple):
 
 BYTE, UINT16, UINT32, UINT64 = (Element(bits, signed=False) for bits in (8, 16, 32, 64))
 INT16, INT32 = Element(16, signed=True), Element(32, signed=True)
+VOID = Element(8, signed=False, name="void")
 
 
-def _contains(outer: range | None, inner: range | None) -> bool:
-    if inner is None:
+def _contains(outer: range | str | None, inner: range | str | None) -> bool:
+    if outer is None or inner is None:
+        return inner is None
+    if isinstance(outer, str) or isinstance(inner, str):
         return True
-    return outer is not None and outer.start <= inner.start and inner.stop <= outer.stop
+    return outer.start <= inner.start and inner.stop <= outer.stop
 
 
 def _interval(values: range) -> str:
@@ -55,12 +60,12 @@ class Buffer:
     element: Element
     count: int | str  # of elements; text gives it in terms of the other parameters
     alignment: int  # bytes
-    reads: range | None  # the values that it may hold before the call, if they matter
-    writes: range | None  # and after it, if it changes
+    reads: range | str | None  # the values that it may hold before the call, if they matter
+    writes: range | str | None  # and after it, if it changes
 
     def __post_init__(self) -> None:
         for values in self.reads, self.writes:
-            if values is not None and not _contains(self.element.values, values):
+            if isinstance(values, range) and not _contains(self.element.values, values):
                 raise SignatureError(
                     f"`{self.name}` takes values in {_interval(values)}, "
                     f"which {self.element} cannot hold"
@@ -80,15 +85,26 @@ class Buffer:
         return replace(self, alignment=alignment)
 
     def __str__(self) -> str:
-        facts = [f"{self.count} x {self.element}"]
+        unit = f"x {self.element}" if self.element.bits > 8 else "bytes"
+        facts = [f"{self.count} {unit}"]
         if self.alignment > 1:
             facts.append(f"aligned {self.alignment}")
         for verb, values in ("reads", self.reads), ("writes", self.writes):
-            if values is not None:
-                facts.append(
-                    f"{verb} {'any' if values == self.element.values else _interval(values)}"
-                )
+            if values == self.element.values:
+                facts.append(f"{verb} any")
+            elif values is not None:
+                facts.append(f"{verb} {values if isinstance(values, str) else _interval(values)}")
         return f"{self.name}: {', '.join(facts)}"
+
+    def meets(self, promised: Buffer) -> bool:
+        """Tell whether it takes all that a contract allows, and gives no more than that says."""
+        return (
+            self.element.bits == promised.element.bits
+            and (self.count == promised.count or isinstance(promised.count, str))
+            and self.alignment <= promised.alignment
+            and (self.reads is None or _contains(self.reads, promised.reads or self.element.values))
+            and _contains(promised.writes, self.writes)
+        )
 
 
 class Scalar(NamedTuple):
@@ -96,7 +112,7 @@ class Scalar(NamedTuple):
     type: str = "size_t"
 
 
-def _range(element: Element, values: Values) -> range:
+def _range(element: Element, values: Values) -> range | str:
     if values is None:
         return element.values
     return range(-values, values + 1) if isinstance(values, int) else values
@@ -105,7 +121,7 @@ def _range(element: Element, values: Values) -> range:
 def updates(
     name: str, element: Element, count: int | str, before: Values = None, after: Values = None
 ) -> Buffer:
-    alignment = 1 if element == BYTE else ALIGNMENT
+    alignment = 1 if element.bits == 8 else ALIGNMENT
     return Buffer(name, element, count, alignment, _range(element, before), _range(element, after))
 
 
@@ -150,15 +166,8 @@ class Signature:
 
     def require_meets(self, contract: Signature, symbol: str) -> None:
         """Refuse a kernel that takes less than its callers are promised, or gives more."""
-        if [*self.types.values(), self.result] != [*contract.types.values(), contract.result]:
+        if list(map(type, self.parameters)) != list(map(type, contract.parameters)):
             raise SignatureError(f"{self.prototype(symbol)} must be {contract.prototype(symbol)}")
         for own, promised in zip(self.buffers, contract.buffers, strict=True):
-            if not (
-                own.count == promised.count
-                and own.alignment <= promised.alignment
-                and (
-                    own.reads is None or _contains(own.reads, promised.reads or own.element.values)
-                )
-                and _contains(promised.writes, own.writes)
-            ):
+            if not own.meets(promised):
                 raise SignatureError(f"{symbol} has `{own}`, and its contract `{promised}`")

@@ -10,11 +10,6 @@
 #define BULK_COEFFICIENTS (NTRU_N - 1)
 #define BULK_KERNEL(name) NTRU_KERNEL(bulk, NTRU_N, name)
 #define BULK(name, out, in) BULK_KERNEL(name)(out, in)
-void BULK_KERNEL(mod3)(uint16_t *out, const uint8_t *in);
-void BULK_KERNEL(pack_digits)(uint8_t *out, const uint16_t *in);
-void BULK_KERNEL(unpack_digits)(uint16_t *out, const uint8_t *in);
-void BULK_KERNEL(pack)(uint8_t *out, const uint16_t *in);
-void BULK_KERNEL(unpack)(uint16_t *out, const uint8_t *in);
 #else
 #define BULK_COEFFICIENTS 0
 #define BULK(name, out, in) (void)0
@@ -22,7 +17,6 @@ void BULK_KERNEL(unpack)(uint16_t *out, const uint8_t *in);
 
 #ifdef RINGMUL_BACKEND_HELIUM
 #define copy_coefficients ringmul_ntru_bulk_copy
-void ringmul_ntru_bulk_copy(void *out, const void *in, size_t length);
 #else
 #define copy_coefficients copy_bytes
 #endif
@@ -41,7 +35,6 @@ enum {
 };
 
 #define bulk_keys BULK_KERNEL(keys)
-void bulk_keys(int32_t *out, const uint8_t *in);
 
 #include "ring/ntru/wide/lift.h"
 #else

@@ -108,9 +108,6 @@ static inline void divstep_finish(ntru_poly *r, const uint32_t *planes) {
 }
 
 #ifdef NTRU_VECTOR_BITS
-void NTRU_KERNEL(divsteps, NTRU_N, mod2)(uint32_t *planes);
-void NTRU_KERNEL(divsteps, NTRU_N, mod3)(uint32_t *planes);
-
 static inline void divstep_all(uint32_t *planes, uint32_t p) {
     (p == 2 ? NTRU_KERNEL(divsteps, NTRU_N, mod2) : NTRU_KERNEL(divsteps, NTRU_N, mod3))(planes);
 }
@@ -119,8 +116,6 @@ static inline void divstep_all(uint32_t *planes, uint32_t p) {
 #ifdef NTRU_GENERATED_KERNELS
 #define DIVSTEP_KERNEL(name) NTRU_KERNEL(divstep, DIVSTEP_WORDS, name)
 #define DIVSTEP(name, ...) DIVSTEP_KERNEL(name)(__VA_ARGS__)
-void DIVSTEP_KERNEL(mod2)(uint32_t *planes, uint32_t swap, uint32_t add);
-void DIVSTEP_KERNEL(mod3)(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t negate);
 #else
 #include "ring/ntru/portable/divstep.h"
 #define DIVSTEP(name, ...) ringmul_ntru_divstep_##name(__VA_ARGS__, DIVSTEP_PLANE)

@@ -1,5 +1,5 @@
 /* Which back ends have generated kernels, and how their names carry their sizes. A size here that
- * is not the recipe's fails to link. */
+ * is not the recipe's fails to build. */
 #ifndef RINGMUL_RING_NTRU_KERNELS_H
 #define RINGMUL_RING_NTRU_KERNELS_H
 
@@ -14,6 +14,38 @@
 #define NTRU_VECTOR_BITS 256
 #elif defined(RINGMUL_BACKEND_NEON)
 #define NTRU_VECTOR_BITS 128
+#endif
+
+#if defined(RINGMUL_BACKEND_ARMV7EM)
+#include "ring/ntru/armv7em/generated/divsteps.h"
+#include "ring/ntru/armv7em/generated/tmvp540.h"
+#include "ring/ntru/armv7em/generated/tmvp702.h"
+#include "ring/ntru/armv7em/generated/tmvp864.h"
+#elif defined(RINGMUL_BACKEND_HELIUM)
+#include "ring/ntru/helium/generated/bulk.h"
+#include "ring/ntru/helium/generated/divsteps.h"
+#include "ring/ntru/helium/generated/tmvp576.h"
+#include "ring/ntru/helium/generated/tmvp720.h"
+#include "ring/ntru/helium/generated/tmvp864.h"
+#elif defined(RINGMUL_BACKEND_AVX2)
+#include "ring/ntru/avx2/generated/bulk.h"
+#include "ring/ntru/avx2/generated/divsteps.h"
+#include "ring/ntru/avx2/generated/sort.h"
+#include "ring/ntru/avx2/generated/tmvp509.h"
+#include "ring/ntru/avx2/generated/tmvp677.h"
+#include "ring/ntru/avx2/generated/tmvp701.h"
+#include "ring/ntru/avx2/generated/tmvp821.h"
+#elif defined(RINGMUL_BACKEND_NEON)
+#include "ring/ntru/neon/generated/bulk.h"
+#include "ring/ntru/neon/generated/divsteps.h"
+#include "ring/ntru/neon/generated/sort.h"
+#include "ring/ntru/neon/generated/tmvp509.h"
+#include "ring/ntru/neon/generated/tmvp677.h"
+#include "ring/ntru/neon/generated/tmvp701.h"
+#include "ring/ntru/neon/generated/tmvp821.h"
+#include "ring/ntru/neon/generated/toom512.h"
+#include "ring/ntru/neon/generated/toom768.h"
+#include "ring/ntru/neon/generated/toom864.h"
 #endif
 
 #define NTRU_PASTE_KERNEL(family, size, name) ringmul_ntru_##family##size##_##name

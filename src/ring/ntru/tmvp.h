@@ -12,14 +12,6 @@
 #define TMVP_KERNEL(name) NTRU_KERNEL(tmvp, NTRU_SIZE, name)
 #define LAYER(name, layer, out, in, size) TMVP_KERNEL(name##layer)(out, in)
 #define LEAVES(leaves) TMVP_KERNEL(leaves)(leaves)
-void TMVP_KERNEL(split0)(uint16_t *children, const uint16_t *node);
-void TMVP_KERNEL(split1)(uint16_t *children, const uint16_t *node);
-void TMVP_KERNEL(split2)(uint16_t *children, const uint16_t *node);
-void TMVP_KERNEL(leaves)(uint16_t *children);
-void TMVP_KERNEL(join2)(uint16_t *node, const uint16_t *children);
-void TMVP_KERNEL(join1)(uint16_t *node, const uint16_t *children);
-void TMVP_KERNEL(join0)(uint16_t *node, const uint16_t *children);
-void TMVP_KERNEL(unscale)(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t masks);
 #else
 #include "ring/ntru/portable/nodes.h"
 #define LAYER(name, layer, out, in, size) ringmul_ntru_node_##name(out, in, size)

@@ -10,11 +10,15 @@
 
 enum { NTT32_RESIDUES = 64 };
 
-#ifdef RINGMUL_BACKEND_ARMV7EM
-enum { NTT32_PREPARED_N = SABER_N }; /* it expands in registers, which saves stack */
+#if defined(RINGMUL_BACKEND_ARMV7EM)
+#include "ring/saber/armv7em/generated/ntt32.h"
+enum { NTT32_PREPARED_N = RINGMUL_NTT32_PREPARED_LENGTH }; /* it expands in registers */
+#elif defined(RINGMUL_BACKEND_HELIUM)
+#include "ring/saber/helium/generated/ntt32.h"
+enum { NTT32_PREPARED_N = RINGMUL_NTT32_PREPARED_LENGTH };
 #else
-enum { NTT32_PREPARED_N = 7 * NTT32_RESIDUES + 4 }; /* the last vector store runs over */
-#endif
+/* Those of portable/ntt32.c, which keeps Helium's layout. */
+enum { NTT32_PREPARED_N = 7 * NTT32_RESIDUES + 4 };
 
 void ringmul_ntt32_forward(int32_t out[SABER_N], const uint16_t a[SABER_N]);
 void ringmul_ntt32_prepare(int32_t out[NTT32_PREPARED_N], const int16_t s[SABER_N]);
@@ -29,5 +33,6 @@ void ringmul_ntt32_accumulate(int32_t sum[SABER_N], const int32_t a[SABER_N],
 
 /* r is in [0, 8192). It overwrites sum. */
 void ringmul_ntt32_inverse(uint16_t r[SABER_N], int32_t sum[SABER_N]);
+#endif
 
 #endif

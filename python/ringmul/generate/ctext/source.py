@@ -111,6 +111,7 @@ class Source:
         self._tables: dict[tuple[int, tuple[int, ...]], str] = {}
         self._open_tables: dict[str, tuple[int, list[int]]] = {}
         self._lines: list[str] = []
+        self._descriptions: dict[str, int] = {}  # where each function's comment is among them
         self._depth = 0
         self._values = 0
 
@@ -246,12 +247,22 @@ class Source:
         self, name: str, summary: str, result: str, types: Mapping[str, str], static: bool
     ) -> Iterator[None]:
         head = prototype(self.symbol(name), types, result)
-        self.line("")
-        self.comment(summary)
+        self._describe(name, summary)
         if not static:
             self.line(f"{head};")
         with self.block(f"static {head}" if static else head):
             yield
+
+    def _describe(self, name: str, summary: str) -> None:
+        self.line("")
+        self._descriptions[name] = len(self._lines)
+        self.line(comment(summary))
+
+    def restate(self, name: str, signature: Signature) -> None:
+        """Give a function the bounds that writing it has found."""
+        self.signatures[self.symbol(name)] = signature
+        if name in self._descriptions:
+            self._lines[self._descriptions[name]] = comment(signature.text)
 
     def symbol(self, name: str) -> str:
         return f"{self.prefix}_{name}" if name else self.prefix

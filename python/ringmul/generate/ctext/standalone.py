@@ -37,8 +37,7 @@ class CFile(Source):
             "#else\n#define PREFIX_KERNEL static\n#endif"
         )
         self._values = 0
-        self.line("")
-        self.comment(summary)
+        self._describe(name, summary)
         head = prototype(self.symbol(name), parameters, result)
         with self.block(f"{self.prefix}_KERNEL {head}"):
             yield

@@ -1,11 +1,24 @@
-"""What ML-KEM's kernel sets share: the ring of FIPS 203, and the list that ring.h asks for."""
+"""What ML-KEM's kernel sets share: the ring of FIPS 203, and the signatures of ring.h."""
 
 from __future__ import annotations
 
 from enum import Enum
 
 from ringmul.algebra.ntt import Ntt, centred, rounded_quotient
+from ringmul.generate.kernels.bounds import HALFWORD_LIMIT
+from ringmul.generate.kernels.codec import packed_input, packed_output
+from ringmul.generate.kernels.transform import in_place
 from ringmul.generate.machine.builder import chunks
+from ringmul.generate.signature import (
+    BYTE,
+    INT16,
+    Scalar,
+    Signature,
+    Values,
+    reads,
+    updates,
+    writes,
+)
 
 N, Q = 256, 3329
 NTT = Ntt(N, Q, 7, 17)
@@ -16,6 +29,9 @@ LARGEST_RANK = 4
 LARGEST_NOISE = 3
 FORWARD_GROWTH = 15_000
 INVERSE_LIMIT = 28_000
+
+RANKS = range(2, LARGEST_RANK + 1)
+REDUCED, FIELDS = range(Q), range(1 << FIELD_BITS)
 
 SPANS = (64, N)  # coefficients
 STREAM_PIECES = (48, 168)  # bytes
@@ -40,23 +56,99 @@ DECOMPRESSIONS = {
 }
 
 
-def describe_compress(name: str, bits: int) -> str:
-    return f"{name}(uint8_t *out, int16_t *a)\nPacks round({1 << bits} a / {Q}), for any a."
-
-
-def describe_decompress(name: str, bits: int, update: Update) -> str:
-    return f"{name}(int16_t *a, const uint8_t *in)\na {update.value} round({Q} in / {1 << bits})."
-
-
-def describe_noise(name: str, eta: int, update: Update) -> str:
-    return f"{name}(int16_t *a, const uint8_t *in)\na {update.value} noise from -{eta} to {eta}."
-
-
-def describe_accept(name: str, length: int) -> str:
-    return (
-        f"int16_t *{name}(int16_t *end, const uint8_t in[{length}])\n"
-        f"Appends the fields below {Q}. Its addresses depend on `in`, which is public."
+def multiplies(count: int, before: Values, after: Values, a: Values, b: Values) -> Signature:
+    return Signature(
+        "sum += a b, for the coefficients of the transform domain that start at number `first`.",
+        updates("sum", INT16, count, before, after),
+        reads("a", INT16, count, a),
+        reads("b", INT16, count, b),
+        Scalar("first"),
     )
+
+
+def prepares(length: int | str, how: str, bound: Values) -> Signature:
+    summary = f"Turns the transform at the start of `factor` into what the dot products take. {how}"
+    return Signature(summary, updates("factor", INT16, length, bound))
+
+
+def dots(rank: int, factors: int | str, result: Values) -> Signature:
+    return Signature(
+        f"The sum of the {rank} products of a row with prepared factors.",
+        writes("sum", INT16, N, result),
+        reads("row", INT16, rank * N, FIELDS),
+        reads("factors", INT16, factors),
+    )
+
+
+def unpacks(count: int, values: range = FIELDS) -> Signature:
+    summary = f"Reads values that are congruent to fields of {FIELD_BITS} bits."
+    return Signature(summary, writes("a", INT16, count, values), packed_input(count, FIELD_BITS))
+
+
+def accepts(length: int) -> Signature:
+    return Signature(
+        f"Appends the fields that are below {Q}, and returns the new end. It may write the others "
+        "after that. Its addresses depend on `in`, which is public.",
+        writes("end", INT16, 8 * length // FIELD_BITS, FIELDS).aligned(2),
+        reads("in", BYTE, length),
+        result="int16_t *",
+    )
+
+
+def compresses(bits: int) -> Signature:
+    summary = f"Packs round({1 << bits} a / {Q}) modulo {1 << bits}. It may overwrite `a`."
+    return Signature(summary, packed_output(N, bits), updates("a", INT16, N))
+
+
+def _combines(what: str, values: range, bits: int, update: Update) -> Signature:
+    room = HALFWORD_LIMIT - max(-values.start, values.stop - 1)
+    a = writes("a", INT16, N, values) if update is Update.SET else updates("a", INT16, N, room)
+    return Signature(f"a {update.value} {what}.", a, packed_input(N, bits))
+
+
+def decompresses(bits: int, update: Update) -> Signature:
+    return _combines(f"round({Q} field / {1 << bits})", REDUCED, bits, update)
+
+
+def samples_noise(eta: int, update: Update) -> Signature:
+    what = f"centred binomial noise from -{eta} to {eta}"
+    return _combines(what, range(-eta, eta + 1), 2 * eta, update)
+
+
+REDUCES = Signature(f"Reduces modulo {Q}.", updates("a", INT16, N, after=REDUCED))
+PACKS = Signature(
+    f"Packs fields of {FIELD_BITS} bits.",
+    packed_output(N, FIELD_BITS),
+    reads("a", INT16, N, REDUCED),
+)
+CHECKS_RANGE = Signature(
+    f"Not zero if a field is {Q} or more. `length` is a multiple of {N * FIELD_BITS // 8}.",
+    reads("in", BYTE, "length"),
+    Scalar("length"),
+    result="uint32_t",
+)
+
+
+def contract(prefix: str) -> dict[str, Signature]:
+    """What the scheme may count on, whatever the back end. Only AVX2 and NEON have `prepare`
+    and the dot products."""
+    total, unpacked, image = "a sum", "what unpack writes", "a transform"
+    signatures = {
+        "forward": in_place(NTT, 16, False, Q - 1, Q - 1 + FORWARD_GROWTH),
+        "inverse": in_place(NTT, 16, True, total, INVERSE_LIMIT),
+        "reduce": REDUCES,
+        **{f"multiply_add{n}": multiplies(n, total, total, unpacked, image) for n in SPANS},
+        "prepare": prepares("MLKEM_FACTOR_LENGTH", "", image),
+        **{f"dot{k}": dots(k, f"{k} MLKEM_FACTOR_LENGTH", total) for k in RANKS},
+        "pack": PACKS,
+        **{f"unpack{n}": unpacks(n) for n in SPANS},
+        "out_of_range": CHECKS_RANGE,
+        **{f"accept{length}": accepts(length) for length in STREAM_PIECES},
+        **{name: samples_noise(*how) for name, how in NOISES.items()},
+        **{f"compress{bits}": compresses(bits) for bits in COMPRESSED_BITS},
+        **{name: decompresses(*how) for name, how in DECOMPRESSIONS.items()},
+    }
+    return {f"{prefix}_{name}": signature for name, signature in signatures.items()}
 
 
 def roots_header(prefix: str) -> str:

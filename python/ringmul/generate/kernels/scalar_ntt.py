@@ -18,7 +18,18 @@ from ringmul.generate.kernels.networks import Network, layers_title
 from ringmul.generate.kernels.reducers import Factor
 from ringmul.generate.kernels.scalar_lanes import WORD, ScalarLanes
 from ringmul.generate.kernels.scalar_loops import Cursor, Shape, run_pass
+from ringmul.generate.kernels.transform import in_place, low_bits
 from ringmul.generate.machine.code import Address, Pointer, Register
+from ringmul.generate.signature import (
+    INT16,
+    INT32,
+    UINT16,
+    Element,
+    Signature,
+    reads,
+    updates,
+    writes,
+)
 
 COEFFICIENT = 2  # bytes
 RADIX = 4
@@ -164,8 +175,8 @@ class Transforms:
         return _Field(lanes, lanes.reducer, WHEN_ASKED)
 
     @property
-    def _type(self) -> str:
-        return f"int{8 * self.kind.element_bytes}_t"
+    def _element(self) -> Element:
+        return Element(8 * self.kind.element_bytes, signed=True)
 
     @property
     def _forward_passes(self) -> list[tuple[int, int]]:
@@ -189,6 +200,7 @@ class Transforms:
         """
         field, ntt = self._start(name), self.ntt
         lanes, code = field.lanes, field.lanes.code
+        a = reads("a", UINT16, ntt.n) if bits else reads("a", INT16, ntt.n, bound)
         out = Cursor(code.pointer_argument("out"), lanes.element_bytes)
         source = Cursor(code.pointer_argument("source"), COEFFICIENT)
 
@@ -196,11 +208,9 @@ class Transforms:
             return lanes.load_centred(address, bits) if bits else lanes.load_small(address)
 
         result = self._forward(field, out, source, load, bound, reduced)
-        taken = f"the low {bits} bits of a, as signed" if bits else f"|a| <= {bound}"
-        code.function.description = (
-            f"{name}({self._type} *out, const {'uint16_t' if bits else 'int16_t'} *a), "
-            f"{taken}\n{ntt.layers} layers modulo {ntt.modulus}; |out| <= {result}."
-        )
+        taken = f", of the low {bits} bits of a as a signed number" if bits else ""
+        summary = f"{ntt.layers} layers modulo {ntt.modulus}{taken}."
+        code.function.signature = Signature(summary, writes("out", self._element, ntt.n, result), a)
         return Lowered(code.finish(), result)
 
     def forward_in_place(self, name: str, bound: int) -> Lowered:
@@ -208,9 +218,7 @@ class Transforms:
         lanes, code = field.lanes, field.lanes.code
         data = Cursor(code.pointer_argument("a"), lanes.element_bytes)
         result = self._forward(field, data, data, lanes.load, bound, reduced=False)
-        code.function.description = (
-            f"{name}({self._type} *a)\nFor |a| <= {bound}; |out| <= {result}."
-        )
+        code.function.signature = in_place(self.ntt, self._element.bits, False, bound, result)
         return Lowered(code.finish(), result)
 
     def forward_half(self, name: str, bound: int, half: int) -> Lowered:
@@ -240,10 +248,11 @@ class Transforms:
             result = self._forward_pass(
                 field, first, 2, out, out, lanes.load, result, ceiling, half
             )
-        code.function.description = (
-            f"{name}(int32_t out[{ntt.n // 2}], const int16_t *s), |s| <= {bound}\n"
-            f"Half {half} of {ntt.layers} layers modulo {ntt.modulus}, even coefficients first; "
-            f"|out| <= {result}. out may be s."
+        code.function.signature = Signature(
+            f"Half {half} of {ntt.layers} layers modulo {ntt.modulus}, even coefficients first. "
+            "out may be s.",
+            writes("out", INT32, ntt.n // 2, result),
+            reads("s", INT16, ntt.n, bound),
         )
         return Lowered(code.finish(), result)
 
@@ -311,16 +320,14 @@ class Transforms:
             bound = self._inverse_pass(field, data, done, layers, bound, ceiling)
         result_cursor = Cursor(out.fetch(), COEFFICIENT) if out else None
         bound = self._twisting_pass(field, data, result_cursor, *last, bound, scale, bits or 0)
-        if out:
+        summary = f"{centred(scale, ntt.modulus)} NTT^-1(sum) modulo {ntt.modulus}"
+        total = updates("sum", self._element, ntt.n, entry, None if bits else bound)
+        if bits:
             require_exact(bound, result_bound, ntt.modulus)
-            parameters, result = "uint16_t *r, ", f"r = its low {bits} bits, and sum is overwritten"
+            summary = f"r = the low {bits} bits of {summary}. It overwrites sum."
+            code.function.signature = Signature(summary, low_bits(ntt.n, bits), total)
         else:
-            size = "centred" if bound <= ntt.modulus // 2 else f"|out| <= {bound}"
-            parameters, result = "", f"{size}, in place"
-        code.function.description = (
-            f"{name}({parameters}{self._type} *sum), |sum| <= {entry}\n"
-            f"{centred(scale, ntt.modulus)} NTT^-1(sum) modulo {ntt.modulus}; {result}."
-        )
+            code.function.signature = Signature(f"{summary}, in place.", total)
         return Lowered(code.finish(), bound)
 
     def _cyclic_shape(self, done: int, layers: int) -> tuple[Shape, range]:

@@ -1,11 +1,12 @@
-"""Kernels that other lowerings wrote, priced and made callable. Their arguments are pointers."""
+"""Kernels that other lowerings wrote, priced and made callable."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 from ringmul.generate.ctext.source import Index, Source, Value
 from ringmul.generate.ctext.standalone import CFile
@@ -33,21 +34,34 @@ def _cycles(machine: Machine, function: Function) -> float:
     return machine.call_cycles + sum(totals)
 
 
-def adopt(machine: Machine, prefix: str, functions: Sequence[Function]) -> dict[str, Kernel]:
-    """By name, without the prefix."""
+def _in_assembly(machine: Machine, name: str, function: Function) -> Kernel:
     assert machine.target
-    kernels = {}
-    for function in functions:
-        try:
-            place_shared(function, machine.target.supply(function))
-        except OutOfRegistersError as error:
-            raise PlanError("its pointers do not fit the registers") from error
-        name, others = function.name.removeprefix(f"{prefix}_"), range(1, len(function.arguments))
-        parameters = {"out": "void *"} | {f"in{k}": "const void *" for k in others}
-        write = partial(Output.add, function=function, parameters=parameters)
-        stack = machine.frame_bytes + function.frame_bytes
-        kernels[name] = Kernel(name, parameters, _cycles(machine, function), stack, write)
-    return kernels
+    try:
+        place_shared(function, machine.target.supply(function))
+    except OutOfRegistersError as error:
+        raise PlanError("its pointers do not fit the registers") from error
+    others = range(1, len(function.arguments))
+    parameters = {"out": "void *"} | {f"in{k}": "const void *" for k in others}
+    if function.signature:
+        parameters = function.signature.types
+    write = partial(Output.add, function=function, parameters=parameters)
+    stack, cycles = machine.frame_bytes + function.frame_bytes, _cycles(machine, function)
+    return Kernel(name, parameters, cycles, stack, write, function.signature)
+
+
+def adopt(
+    machine: Machine, prefix: str, lower: Callable[[Any], Any], only: Container[str] | None = None
+) -> dict[str, Kernel]:
+    """By name, without the prefix. `lower` takes the prefix and returns functions, or on a
+    machine without assembly it writes them to a C file."""
+    if not machine.target:
+        return _in_c(machine, prefix, lower)
+    named = {function.name.removeprefix(f"{prefix}_"): function for function in lower(prefix)}
+    return {
+        name: _in_assembly(machine, name, function)
+        for name, function in named.items()
+        if only is None or name in only
+    }
 
 
 class _CountingFile(CFile):
@@ -77,10 +91,8 @@ class _CountingFile(CFile):
         yield
 
 
-def adopt_intrinsics(
-    machine: Machine, prefix: str, lower: Callable[[Source], None]
-) -> dict[str, Kernel]:
-    """The same for functions that `lower` writes in C. They are written together."""
+def _in_c(machine: Machine, prefix: str, lower: Callable[[Source], None]) -> dict[str, Kernel]:
+    """The functions are written together."""
     lower(counted := _CountingFile(prefix))
 
     def write(output: Output) -> None:
@@ -95,6 +107,7 @@ def adopt_intrinsics(
             machine.call_cycles + counted.counts[name] / INTRINSICS_PER_CYCLE,
             machine.frame_bytes,
             write,
+            counted.signatures.get(counted.symbol(name)),
         )
         for name, parameters in counted.parameters.items()
     }

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ringmul.algebra.splitting import Splitting
 from ringmul.generate.ctext.source import Pointer
 from ringmul.generate.kernels.bounds import require, signed_limit
-from ringmul.generate.kernels.ntru import layers
 from ringmul.generate.kernels.reducers import Factor, QuickBarrett, Reducer, montgomery_bound
 from ringmul.generate.machine.target import Target
 from ringmul.generate.planner.lanes import Survey, Sweep
@@ -45,7 +44,6 @@ class Machine(ABC):
     loop_cycles: int  # to enter a loop
     frame_bytes: int  # the most that a kernel takes
     target: Target | None = None  # for kernels in assembly
-    toeplitz: layers.Machine | None = None  # if it has kernels of its own for Toeplitz products
     branch_cycles, above_floor = 0, 1.03  # of a scheduled loop
     attributes, header = "noinline", ""  # of kernels in C
 

@@ -9,6 +9,9 @@ from typing import NamedTuple
 from ringmul.generate.ctext.source import Index, Pointer
 from ringmul.generate.ctext.standalone import CFile
 from ringmul.generate.machine.code import Function
+from ringmul.generate.signature import (
+    Signature,
+)
 
 WORK, PREPARED, SUM = Pointer("work"), Pointer("prepared->opaque"), Pointer("sum->opaque")
 R, A, B = Pointer("r"), Pointer("a"), Pointer("b")
@@ -34,6 +37,12 @@ class Kernel:
     cycles: float
     stack: int  # bytes
     write: Callable[[Output], None]
+    signature: Signature | None = None  # of one that comes from a kernel set
+
+    def halfwords(self, buffer: int) -> int:
+        """The length of one of its buffers, by its place among them."""
+        assert self.signature
+        return self.signature.buffers[buffer].size // 2
 
     def __call__(self, *arguments: Pointer | int, **named: Pointer) -> Call:
         """Named arguments that it does not take are dropped."""

@@ -14,11 +14,11 @@ from ringmul.generate.backends.neon.sweeps import Neon
 from ringmul.generate.backends.portable.sweeps import Portable
 from ringmul.generate.plan import PlanError
 from ringmul.generate.planner.machine import Machine
-from ringmul.generate.planner.methods import Candidate, branches, library, ntt, toeplitz
+from ringmul.generate.planner.methods import Candidate, branches, library, ntt, own_ntt, toeplitz
 from ringmul.generate.planner.program import SUM, WORK, Program, Routine, calls, cycles
 from ringmul.generate.planner.task import Task, TaskError
 
-METHODS = (library, toeplitz, branches, ntt)
+METHODS = (library, own_ntt, toeplitz, branches, ntt)
 MACHINES: dict[str, Callable[[], Sequence[Machine]]] = {
     "portable": lambda: (Portable(16), Portable(32)),
     "avx2": lambda: (Avx2(16), Avx2(32)),

@@ -1,7 +1,6 @@
-"""The kernel sets that a recipe can ask for.
+"""The registry of kernel sets, for recipes and for the planner alike.
 
-Each module here lists one family's as `KERNEL_SETS`: by CPU and name, a function of the prefix and
-the recipe's options. The types of its parameters are the types that a recipe must give.
+Each module here lists one family's as `KERNEL_SETS`.
 """
 
 from __future__ import annotations
@@ -9,17 +8,16 @@ from __future__ import annotations
 import functools
 import importlib
 import pkgutil
-from collections.abc import Callable
+from typing import TypeVar
 
 from ringmul.generate.machine.armv7m import Armv7m
-from ringmul.generate.machine.code import Function
 from ringmul.generate.machine.cortex_a72 import CortexA72
 from ringmul.generate.machine.cortex_m55 import CortexM55
 from ringmul.generate.machine.target import Target
 from ringmul.generate.machine.x86 import X86
+from ringmul.generate.sets.kernel_set import KernelSet, Offer
 
-KernelSet = Callable[..., list[Function] | str]  # machine code, or C text
-KernelSets = dict[str, dict[str, KernelSet]]
+Kind = TypeVar("Kind", bound=Offer)
 
 TARGETS: dict[str, Target] = {
     "armv7-m": Armv7m("cortex-m3", "cortex-m4"),
@@ -32,9 +30,16 @@ TARGETS: dict[str, Target] = {
 
 
 @functools.cache
-def kernel_sets() -> KernelSets:
-    merged: KernelSets = {}
+def kernel_sets() -> dict[str, dict[str, KernelSet]]:
+    """By CPU and by name."""
+    merged: dict[str, dict[str, KernelSet]] = {}
     for module in pkgutil.iter_modules(__path__):
-        for cpu, sets in importlib.import_module(f"{__name__}.{module.name}").KERNEL_SETS.items():
-            merged.setdefault(cpu, {}).update(sets)
+        for one in getattr(importlib.import_module(f"{__name__}.{module.name}"), "KERNEL_SETS", ()):
+            merged.setdefault(one.cpu, {})[one.name] = one
     return merged
+
+
+def offers(cpu: str, kind: type[Kind]) -> dict[str, Kind]:
+    """What the sets of a CPU offer to one method of the planner, by plan."""
+    every = (item for one in kernel_sets().get(cpu, {}).values() for item in one.offers.items())
+    return {plan: offer for plan, offer in every if isinstance(offer, kind)}

@@ -1,5 +1,6 @@
 """Kernels that every scheme uses."""
 
+from collections.abc import Callable
 from types import ModuleType
 
 from ringmul.generate.backends.armv7m import keccak as scalar_keccak
@@ -8,10 +9,13 @@ from ringmul.generate.backends.avx2 import keccak as x86_keccak
 from ringmul.generate.backends.helium import keccak, keccak_bytes, wipe
 from ringmul.generate.backends.neon import keccak as aarch64_keccak
 from ringmul.generate.machine.code import Function
-from ringmul.generate.sets import KernelSet, KernelSets
+from ringmul.generate.sets.kernel_set import (
+    KernelSet,
+    SetOutput,
+)
 
 
-def _keccak(permutation: ModuleType, conversions: ModuleType) -> KernelSet:
+def _keccak(permutation: ModuleType, conversions: ModuleType) -> Callable[..., SetOutput]:
     def kernels(prefix: str) -> list[Function]:
         return [
             permutation.permute(f"{prefix}_permute"),
@@ -42,10 +46,11 @@ def _wipe(prefix: str) -> list[Function]:
     return [wipe.wipe(f"{prefix}_wipe")]
 
 
-KERNEL_SETS: KernelSets = {
-    "avx2": {"keccak": _x86_keccak},
-    "cortex-a72": {"keccak": _aarch64_keccak},
-    "cortex-m3": {"keccak": _keccak(scalar_keccak, scalar_keccak_bytes)},
-    "cortex-m4": {"keccak": _keccak(scalar_keccak, scalar_keccak_bytes)},
-    "cortex-m55": {"keccak": _keccak(keccak, keccak_bytes), "wipe": _wipe},
-}
+KERNEL_SETS = [
+    KernelSet("avx2", "keccak", _x86_keccak),
+    KernelSet("cortex-a72", "keccak", _aarch64_keccak),
+    KernelSet("cortex-m3", "keccak", _keccak(scalar_keccak, scalar_keccak_bytes)),
+    KernelSet("cortex-m4", "keccak", _keccak(scalar_keccak, scalar_keccak_bytes)),
+    KernelSet("cortex-m55", "keccak", _keccak(keccak, keccak_bytes)),
+    KernelSet("cortex-m55", "wipe", _wipe),
+]

@@ -2,7 +2,7 @@
 
 from ringmul.generate.backends.armv7m.mask import gates, linear
 from ringmul.generate.machine.code import Function
-from ringmul.generate.sets import KernelSets
+from ringmul.generate.sets.kernel_set import KernelSet
 
 
 def _gadgets(prefix: str) -> list[Function]:
@@ -19,4 +19,4 @@ def _gadgets(prefix: str) -> list[Function]:
     ]
 
 
-KERNEL_SETS: KernelSets = {"cortex-m4": {"mask-gadgets": _gadgets}}
+KERNEL_SETS = [KernelSet("cortex-m4", "mask-gadgets", _gadgets)]

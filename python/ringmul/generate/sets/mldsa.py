@@ -13,7 +13,7 @@ from ringmul.generate.kernels.bounds import Lowered, require
 from ringmul.generate.kernels.mldsa import INTO_FORWARD, INTO_INVERSE, NTT
 from ringmul.generate.kernels.scalar_ntt import Transforms
 from ringmul.generate.machine.code import Function
-from ringmul.generate.sets import KernelSet, KernelSets
+from ringmul.generate.sets.kernel_set import KernelSet
 
 
 def _require_bounds(forward: int, inverse: int) -> None:
@@ -26,7 +26,7 @@ def _functions(forward: Lowered, inverse: Lowered) -> list[Function]:
     return [forward.function, inverse.function]
 
 
-def _scalar(transforms: Transforms) -> KernelSet:
+def _scalar(transforms: Transforms) -> Callable[[str], list[Function]]:
     def kernels(prefix: str) -> list[Function]:
         return _functions(
             transforms.forward_in_place(f"{prefix}_forward", INTO_FORWARD),
@@ -36,7 +36,7 @@ def _scalar(transforms: Transforms) -> KernelSet:
     return kernels
 
 
-def _vector(transform: Callable[[str, Ntt, int, bool], Lowered]) -> KernelSet:
+def _vector(transform: Callable[[str, Ntt, int, bool], Lowered]) -> Callable[[str], list[Function]]:
     def kernels(prefix: str) -> list[Function]:
         return _functions(
             transform(f"{prefix}_forward", NTT, INTO_FORWARD, False),
@@ -46,13 +46,13 @@ def _vector(transform: Callable[[str, Ntt, int, bool], Lowered]) -> KernelSet:
     return kernels
 
 
-def _avx2(prefix: str) -> str:
+def _avx2(prefix: str) -> Source:
     file = Source(prefix)
     _require_bounds(
         avx2_ntt.transform(file, "forward", NTT, INTO_FORWARD, inverse=False),
         avx2_ntt.transform(file, "inverse", NTT, INTO_INVERSE, inverse=True),
     )
-    return file.text()
+    return file
 
 
 # Where few columns share a twiddle, it must be loaded anyway, and a third layer comes cheap.
@@ -62,10 +62,10 @@ _CORTEX_M4 = Transforms(
 # No long multiply, as its time on this core depends on the operands.
 _CORTEX_M3 = Transforms(NTT, SplitBarrettWords, unroll=2, inverse_unroll=2)
 
-KERNEL_SETS: KernelSets = {
-    "avx2": {"mldsa-ntt": _avx2},
-    "cortex-a72": {"mldsa-ntt": _vector(neon_ntt.transform)},
-    "cortex-m3": {"mldsa-ntt": _scalar(_CORTEX_M3)},
-    "cortex-m4": {"mldsa-ntt": _scalar(_CORTEX_M4)},
-    "cortex-m55": {"mldsa-ntt": _vector(helium_ntt.transform)},
-}
+KERNEL_SETS = [
+    KernelSet("avx2", "mldsa-ntt", _avx2),
+    KernelSet("cortex-a72", "mldsa-ntt", _vector(neon_ntt.transform)),
+    KernelSet("cortex-m3", "mldsa-ntt", _scalar(_CORTEX_M3)),
+    KernelSet("cortex-m4", "mldsa-ntt", _scalar(_CORTEX_M4)),
+    KernelSet("cortex-m55", "mldsa-ntt", _vector(helium_ntt.transform)),
+]

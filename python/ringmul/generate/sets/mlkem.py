@@ -1,5 +1,7 @@
 """Kernels for ML-KEM and Kyber. Each "mlkem" set implements src/ring/mlkem/ring.h."""
 
+from collections.abc import Callable
+
 from ringmul.generate.backends.armv7m import codec as scalar_fields
 from ringmul.generate.backends.armv7m.mlkem import arithmetic, cores
 from ringmul.generate.backends.armv7m.mlkem import codec as scalar_codec
@@ -22,23 +24,29 @@ from ringmul.generate.kernels.mlkem import (
     DECOMPRESSIONS,
     FIELD_BITS,
     NOISES,
+    RANKS,
     SPANS,
     STREAM_PIECES,
     N,
     Q,
     Update,
 )
-from ringmul.generate.kernels.mlkem_wide import RANKS, dot_bound
+from ringmul.generate.kernels.mlkem_lanes import dot_bound
 from ringmul.generate.kernels.scalar_ntt import Transforms
 from ringmul.generate.machine.code import Function
-from ringmul.generate.sets import KernelSet, KernelSets
+from ringmul.generate.sets.kernel_set import (
+    KernelSet,
+    OwnNtt,
+    SetOutput,
+    signatures,
+)
 
 
 def _require_growth(forward_bound: int) -> None:
     require("the growth of the transform", forward_bound - (Q - 1), mlkem.FORWARD_GROWTH)
 
 
-def _scalar(core: type[cores.Core]) -> KernelSet:
+def _scalar(core: type[cores.Core]) -> Callable[[str], list[Function]]:
     def kernels(prefix: str) -> list[Function]:
         transforms = Transforms(mlkem.NTT, core.lanes)
         forward, bound = transforms.forward_in_place(f"{prefix}_forward", Q - 1)
@@ -95,13 +103,25 @@ def _wide_sum_bound(forward_bound: int) -> int:
     return total
 
 
-def _avx2(prefix: str) -> str:
-    file, tree = Source(prefix), mlkem.NTT
+def _avx2_transforms(file: Source) -> int:
+    """Return the bound of a transform."""
+    tree = mlkem.NTT
     bound = avx2_ntt.transform(file, "forward", tree, Q - 1, inverse=False)
     output = avx2_ntt.transform(file, "inverse", tree, _wide_sum_bound(bound), inverse=True)
     require("the inverse", output, mlkem.INVERSE_LIMIT)
     avx2_products.reduce(file, "reduce", tree)
-    avx2_products.prepare(file, "prepare", tree)
+    return bound
+
+
+def _avx2_product(file: Source) -> None:
+    """A C file holds only what is called."""
+    avx2_products.multiply_add(file, f"multiply_add{N}", mlkem.NTT, N, _avx2_transforms(file))
+
+
+def _avx2(prefix: str) -> Source:
+    file, tree = Source(prefix), mlkem.NTT
+    bound = _avx2_transforms(file)
+    avx2_products.prepare(file, "prepare", tree, bound)
     for rank in RANKS:
         avx2_products.dot(file, f"dot{rank}", tree, rank, bound)
     for count in SPANS:
@@ -117,7 +137,7 @@ def _avx2(prefix: str) -> str:
         avx2_codec.compress(file, f"compress{bits}", N, Q, bits)
     for name, how in DECOMPRESSIONS.items():
         avx2_codec.decompress(file, name, N, Q, *how)
-    return file.text()
+    return file
 
 
 def _neon(prefix: str) -> list[Function]:
@@ -129,7 +149,7 @@ def _neon(prefix: str) -> list[Function]:
         forward,
         inverse,
         neon_products.reduce(f"{prefix}_reduce", tree),
-        neon_products.prepare(f"{prefix}_prepare", tree),
+        neon_products.prepare(f"{prefix}_prepare", tree, bound),
         *(neon_products.dot(f"{prefix}_dot{rank}", tree, rank, bound) for rank in RANKS),
         *(neon_products.multiply_add(f"{prefix}_multiply_add{n}", tree, n, bound) for n in SPANS),
         neon_codec.pack(f"{prefix}_pack", N),
@@ -151,11 +171,26 @@ def _four_states(prefix: str) -> list[Function]:
     return [keccak4.permute(f"{prefix}_permute"), keccak4.squeeze(f"{prefix}_squeeze")]
 
 
-KERNEL_SETS: KernelSets = {
-    "portable": {"mlkem-roots": mlkem.roots_header},
-    "avx2": {"mlkem": _avx2},
-    "cortex-a72": {"mlkem": _neon},
-    "cortex-m3": {"mlkem": _scalar(cores.CortexM3)},
-    "cortex-m4": {"mlkem": _scalar(cores.CortexM4)},
-    "cortex-m55": {"mlkem": _helium, "keccak4": _four_states},
-}
+def _ring(
+    cpu: str, lower: Callable[[str], SetOutput], product: Callable[[Source], None] | None = None
+) -> KernelSet:
+    def kernels(prefix: str) -> SetOutput:
+        lowered, contract = lower(prefix), mlkem.contract(prefix)
+        for symbol, signature in signatures(lowered).items():
+            signature.require_meets(contract[symbol], symbol)
+        return lowered
+
+    offer = OwnNtt(product or kernels, mlkem.NTT, mlkem.LARGEST_RANK)
+    return KernelSet(cpu, "mlkem", kernels, {"mlkem": offer})
+
+
+KERNEL_SETS = [
+    KernelSet("portable", "mlkem-contract", mlkem.contract),
+    KernelSet("portable", "mlkem-roots", mlkem.roots_header),
+    _ring("avx2", _avx2, _avx2_product),
+    _ring("cortex-a72", _neon),
+    _ring("cortex-m3", _scalar(cores.CortexM3)),
+    _ring("cortex-m4", _scalar(cores.CortexM4)),
+    _ring("cortex-m55", _helium),
+    KernelSet("cortex-m55", "keccak4", _four_states),
+]

@@ -12,6 +12,7 @@ from ringmul.generate.backends.helium.ntru import codec, divstep, exchange
 from ringmul.generate.backends.helium.ntru.product import Vectors
 from ringmul.generate.backends.neon.ntru.kernel import NeonWriter
 from ringmul.generate.backends.neon.ntru.leaves import SchoolbookLeaves, ToeplitzLeaves
+from ringmul.generate.ctext.source import Source
 from ringmul.generate.kernels.ntru.application.codec import write_codec
 from ringmul.generate.kernels.ntru.application.divsteps import write_divsteps
 from ringmul.generate.kernels.ntru.application.kernel import V, Writer
@@ -21,7 +22,7 @@ from ringmul.generate.kernels.ntru.exchanges import ExchangeLoop, exchange_kerne
 from ringmul.generate.kernels.ntru.layers import Machine, product_kernels
 from ringmul.generate.machine.code import Function
 from ringmul.generate.plan import PlanError
-from ringmul.generate.sets import KernelSet, KernelSets
+from ringmul.generate.sets.kernel_set import Branches, KernelSet, Leaf, Nodes, SetOutput
 
 
 def _layers(splits: list[str], leaf: int) -> Layers:
@@ -36,9 +37,9 @@ def _parameter_sets(degrees: list[int], bits: list[int]) -> list[tuple[int, int]
     return list(zip(degrees, bits, strict=True))
 
 
-def _kernel_sets(
-    machine: Machine, step: Callable[[str, int, int], Function], loop: ExchangeLoop
-) -> dict[str, KernelSet]:
+def _microcontroller_sets(
+    cpu: str, machine: Machine, step: Callable[[str, int, int], Function], loop: ExchangeLoop
+) -> list[KernelSet]:
     def product(prefix: str, splits: list[str], leaf: int) -> list[Function]:
         return product_kernels(machine, _layers(splits, leaf), prefix)
 
@@ -50,7 +51,11 @@ def _kernel_sets(
     def exchanges(prefix: str) -> list[Function]:
         return exchange_kernels(prefix, loop)
 
-    return {"tmvp": product, "divsteps": divsteps, "exchanges": exchanges}
+    return [
+        KernelSet(cpu, "tmvp", product, {"tmvp": Nodes(machine)}),
+        KernelSet(cpu, "divsteps", divsteps),
+        KernelSet(cpu, "exchanges", exchanges),
+    ]
 
 
 def _bulk(prefix: str, degrees: list[int], bits: list[int]) -> list[Function]:
@@ -58,53 +63,78 @@ def _bulk(prefix: str, degrees: list[int], bits: list[int]) -> list[Function]:
     return [codec.copy(f"{prefix}_copy"), *(kernel for one in sets for kernel in one)]
 
 
-def _wide_product(
+def _branch_product(
     writer: Writer[V], plan: Layers, method: Method, solver: Leaves[V]
-) -> list[Function] | str:
+) -> SetOutput:
     Product(writer, plan, method, solver).write()
     return writer.result()
 
 
-def _wide_sets(new_writer: Callable[[str], Writer[V]]) -> dict[str, KernelSet]:
-    def bulk(prefix: str, degrees: list[int], bits: list[int]) -> list[Function] | str:
+def _application_sets(cpu: str, new_writer: Callable[[str], Writer[V]]) -> list[KernelSet]:
+    def bulk(prefix: str, degrees: list[int], bits: list[int]) -> SetOutput:
         writer = new_writer(prefix)
         for n, width in _parameter_sets(degrees, bits):
             write_codec(writer, n, width)
         return writer.result()
 
-    def divsteps(prefix: str, degrees: list[int]) -> list[Function] | str:
+    def divsteps(prefix: str, degrees: list[int]) -> SetOutput:
         writer = new_writer(prefix)
         for n in degrees:
             write_divsteps(writer, n)
         return writer.result()
 
-    def sort(prefix: str) -> list[Function] | str:
+    def sort(prefix: str) -> SetOutput:
         writer = new_writer(prefix)
         write_sort(writer)
         return writer.result()
 
-    return {"ntru-bulk": bulk, "divsteps": divsteps, "sort": sort}
+    return [
+        KernelSet(cpu, "ntru-bulk", bulk),
+        KernelSet(cpu, "divsteps", divsteps),
+        KernelSet(cpu, "sort", sort),
+    ]
 
 
-def _avx2_tmvp(prefix: str, splits: list[str], leaf: int) -> list[Function] | str:
-    return _wide_product(Avx2Writer(prefix), _layers(splits, leaf), TMVP, PairedColumns())
+def _avx2_tmvp(prefix: str, splits: list[str], leaf: int) -> SetOutput:
+    return _branch_product(Avx2Writer(Source(prefix)), _layers(splits, leaf), TMVP, PairedColumns())
 
 
-def _neon_tmvp(
-    prefix: str, splits: list[str], leaf: int, leaf_splits: list[str]
-) -> list[Function] | str:
+def _neon_tmvp(prefix: str, splits: list[str], leaf: int, leaf_splits: list[str]) -> SetOutput:
     inner = _layers(leaf_splits, leaf).splits
-    return _wide_product(NeonWriter(prefix), _layers(splits, leaf), TMVP, ToeplitzLeaves(inner))
+    return _branch_product(NeonWriter(prefix), _layers(splits, leaf), TMVP, ToeplitzLeaves(inner))
 
 
-def _neon_toom(prefix: str, splits: list[str], leaf: int) -> list[Function] | str:
-    return _wide_product(NeonWriter(prefix), _layers(splits, leaf), TOOM, SchoolbookLeaves())
+def _neon_toom(prefix: str, splits: list[str], leaf: int) -> SetOutput:
+    return _branch_product(NeonWriter(prefix), _layers(splits, leaf), TOOM, SchoolbookLeaves())
 
 
-KERNEL_SETS: KernelSets = {
-    "cortex-a72": _wide_sets(NeonWriter) | {"ntru-tmvp": _neon_tmvp, "ntru-toom": _neon_toom},
-    "avx2": _wide_sets(Avx2Writer) | {"tmvp": _avx2_tmvp},
-    "cortex-m4": _kernel_sets(Pairs(), scalar_divstep.divstep, scalar_exchange.exchange_loop),
-    "cortex-m55": _kernel_sets(Vectors(), divstep.divstep, exchange.exchange_loop)
-    | {"ntru-bulk": _bulk},
-}
+def _neon_leaf(size: int, *splits: str) -> Leaf:
+    return Leaf(size, ToeplitzLeaves(tuple(SPLITS[name] for name in splits)))
+
+
+_NEON_TMVP = Branches(
+    NeonWriter,
+    TMVP,
+    [
+        _neon_leaf(16, "karatsuba"),
+        _neon_leaf(24, "toom3"),
+        _neon_leaf(32, "karatsuba", "karatsuba"),
+        _neon_leaf(48, "toom3", "karatsuba"),
+        _neon_leaf(48, "karatsuba3", "karatsuba"),
+    ],
+)
+_NEON_TOOM = Branches(NeonWriter, TOOM, [Leaf(size, SchoolbookLeaves()) for size in (16, 24)])
+_AVX2_TMVP = Branches(Avx2Writer, TMVP, [Leaf(size, PairedColumns()) for size in (16, 32, 48, 64)])
+
+KERNEL_SETS = [
+    *_application_sets("cortex-a72", NeonWriter),
+    KernelSet("cortex-a72", "ntru-tmvp", _neon_tmvp, {"wide-tmvp": _NEON_TMVP}),
+    KernelSet("cortex-a72", "ntru-toom", _neon_toom, {"wide-toom": _NEON_TOOM}),
+    *_application_sets("avx2", lambda prefix: Avx2Writer(Source(prefix))),
+    KernelSet("avx2", "tmvp", _avx2_tmvp, {"wide-tmvp": _AVX2_TMVP}),
+    *_microcontroller_sets(
+        "cortex-m4", Pairs(), scalar_divstep.divstep, scalar_exchange.exchange_loop
+    ),
+    *_microcontroller_sets("cortex-m55", Vectors(), divstep.divstep, exchange.exchange_loop),
+    KernelSet("cortex-m55", "ntru-bulk", _bulk),
+]

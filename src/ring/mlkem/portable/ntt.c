@@ -56,17 +56,17 @@ static void scale(int16_t *a, int16_t factor) {
     KEEP_IN_MEMORY();
 }
 
-/* For |sum| <= 32767; |out| <= 20000. Each layer doubles the bound. */
-void ringmul_mlkem_inverse(int16_t *sum) {
-    scale(sum, MLKEM_FINAL_SCALE); /* 1921 */
-    inverse_layer(sum, 64, 2);
-    inverse_layer(sum, 32, 4);
-    inverse_layer(sum, 16, 8);
-    inverse_layer(sum, 8, 16);
-    scale(sum, MLKEM_ONE); /* from 30736 to 2500 */
-    inverse_layer(sum, 4, 32);
-    inverse_layer(sum, 2, 64);
-    inverse_layer(sum, 1, 128);
+/* For |a| <= 32767; |out| <= 20000. Each layer doubles the bound. */
+void ringmul_mlkem_inverse(int16_t *a) {
+    scale(a, MLKEM_FINAL_SCALE); /* 1921 */
+    inverse_layer(a, 64, 2);
+    inverse_layer(a, 32, 4);
+    inverse_layer(a, 16, 8);
+    inverse_layer(a, 8, 16);
+    scale(a, MLKEM_ONE); /* from 30736 to 2500 */
+    inverse_layer(a, 4, 32);
+    inverse_layer(a, 2, 64);
+    inverse_layer(a, 1, 128);
 }
 
 void ringmul_mlkem_reduce(int16_t *a) {

@@ -31,16 +31,6 @@ enum {
     NTRU_MATRIX_VALUES = BRANCHES * LEAF_MATRICES
 };
 
-/* A branch has BRANCH_MATRIX or BRANCH_VECTOR values, its leaves LEAF_MATRICES or LEAF_VECTORS, and
- * `scratch` has SCRATCH. */
-void PRODUCT_KERNEL(matrix_branches)(uint16_t *branches, const uint16_t *root);
-void PRODUCT_KERNEL(matrix_leaves)(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch);
-void PRODUCT_KERNEL(vector_branches)(uint16_t *branches, const uint16_t *root);
-void PRODUCT_KERNEL(vector_leaves)(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch);
-void PRODUCT_KERNEL(solve)(uint16_t *vectors, const uint16_t *matrices);
-void PRODUCT_KERNEL(join_leaves)(uint16_t *branch, uint16_t *leaves, uint16_t *scratch);
-void PRODUCT_KERNEL(join_branches)(uint16_t *root, const uint16_t *branches);
-
 /* The root is idle while the branches work, so they share its memory. */
 typedef struct {
     NTRU_SPACE_ALIGNED uint16_t matrices[BRANCHES * BRANCH_MATRIX];

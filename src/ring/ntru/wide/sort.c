@@ -4,14 +4,6 @@
 
 enum { BLOCK = 64 };
 
-/* Each argument of a kernel is one block. */
-void ringmul_ntru_block_sort(int32_t *keys);
-/* Sorts keys that are bitonic. */
-void ringmul_ntru_block_merge(int32_t *keys);
-/* These put the lesser of two keys in `low`. The second takes `high` from its end. */
-void ringmul_ntru_block_exchange(int32_t *low, int32_t *high);
-void ringmul_ntru_block_exchange_mirrored(int32_t *low, int32_t *high);
-
 /* Merges neighbouring sorted runs of `run` keys. */
 static void merge_runs(int32_t *keys, size_t count, size_t run) {
     for (size_t distance = run; distance >= BLOCK; distance >>= 1) {

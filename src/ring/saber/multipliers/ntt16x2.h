@@ -1,15 +1,9 @@
 /* The contract of ring.h over two 16-bit NTTs and the Chinese remainder theorem. */
-#include "ring/saber/multipliers/ntt_kernels.h"
+#include "ring/saber/armv7m/generated/ntt16x2.h"
 
 #define SABER_MULTIPLIER_NAME "ntt16x2"
 #define SABER_DOT_TERMS 1
 #define SABER_MULTIPLIES_IN_HALVES
-
-DECLARE_NTT_KERNELS(ringmul_ntt16x2_mod0, int16_t);
-DECLARE_NTT_KERNELS(ringmul_ntt16x2_mod1, int16_t);
-void ringmul_ntt16x2_mod0_inverse(int16_t sum[SABER_N]);
-void ringmul_ntt16x2_mod1_inverse(int16_t sum[SABER_N]);
-void ringmul_ntt16x2_combine(uint16_t r[SABER_N], const int16_t *mod0, const int16_t *mod1);
 
 struct saber_prepared {
     RINGMUL_ALIGNED int16_t mod0[SABER_N], mod1[SABER_N];

@@ -25,13 +25,18 @@ static inline void saber_transform(saber_image *out, const uint16_t a[SABER_N]) 
 }
 
 static inline void saber_dot(saber_image *a, const saber_prepared *s, size_t terms) {
-    if (SABER_DOT_TERMS == 1 || terms == 1) {
+#if SABER_DOT_TERMS == 1
+    (void)terms;
+    ringmul_ntt32_dot1((int32_t *)a, (const int32_t *)s);
+#else
+    if (terms == 1) {
         ringmul_ntt32_dot1((int32_t *)a, (const int32_t *)s);
     } else if (terms == 2) {
         ringmul_ntt32_dot2((int32_t *)a, (const int32_t *)s);
     } else {
         ringmul_ntt32_dot3((int32_t *)a, (const int32_t *)s);
     }
+#endif
 }
 
 static inline void saber_sum_add(saber_image *sum, const saber_image *a, const saber_prepared *s) {
@@ -45,20 +50,16 @@ static inline void saber_finish(uint16_t r[SABER_N], saber_image *sum) {
 #ifdef RINGMUL_BACKEND_ARMV7EM
 #define SABER_MULTIPLIES_IN_HALVES
 
-/* Half the residues of a secret fit where its coefficients were; `out` may be `s`. */
-void ringmul_ntt32_prepare_half0(void *out, const int16_t s[SABER_N]);
-void ringmul_ntt32_prepare_half1(void *out, const int16_t s[SABER_N]);
-void ringmul_ntt32_dot_half0(int32_t a[SABER_N / 2], const void *s);
-void ringmul_ntt32_dot_half1(int32_t a[SABER_N / 2], const void *s);
-
+/* Half the residues of a secret fit where its coefficients were. */
 static inline void saber_multiply_half(saber_image *a, int half, const int16_t s[SABER_N],
                                        saber_poly *room) {
+    int32_t *words = (int32_t *)(void *)room;
     if (half == 0) {
-        ringmul_ntt32_prepare_half0(room, s);
-        ringmul_ntt32_dot_half0(a->words, room);
+        ringmul_ntt32_prepare_half0(words, s);
+        ringmul_ntt32_dot_half0(a->words, words);
     } else {
-        ringmul_ntt32_prepare_half1(room, s);
-        ringmul_ntt32_dot_half1(a->words + SABER_N / 2, room);
+        ringmul_ntt32_prepare_half1(words, s);
+        ringmul_ntt32_dot_half1(a->words + SABER_N / 2, words);
     }
 }
 #endif

@@ -1,11 +1,12 @@
 /* The contract of ring.h over the eight-layer NTT, whose base product is point by point. */
-#include "ring/saber/multipliers/ntt_kernels.h"
+#ifdef RINGMUL_BACKEND_ARMV7M
+#include "ring/saber/armv7m/generated/ntt32_full.h"
+#else
+#include "ring/saber/helium/generated/ntt32_full.h"
+#endif
 
 #define SABER_MULTIPLIER_NAME "ntt32-full"
 #define SABER_DOT_TERMS 1
-
-DECLARE_NTT_KERNELS(ringmul_ntt32_full, int32_t);
-void ringmul_ntt32_full_inverse(uint16_t r[SABER_N], int32_t sum[SABER_N]);
 
 struct saber_prepared {
     RINGMUL_ALIGNED int32_t words[SABER_N];
@@ -40,8 +41,6 @@ static inline void saber_finish(uint16_t r[SABER_N], saber_image *sum) {
 #define SABER_HAS_PUBLIC_TRANSFORM
 
 /* It has long multiplies, whose time on the Cortex-M3 depends on `a`. */
-void ringmul_ntt32_full_forward_public(int32_t out[SABER_N], const uint16_t a[SABER_N]);
-
 static inline void saber_transform_public(saber_image *out, const uint16_t a[SABER_N]) {
     ringmul_ntt32_full_forward_public(out->words, a);
 }

@@ -2,18 +2,11 @@
  * The full-size operand and the result take one 32-bit NTT; the secret and the base product take
  * 16-bit arithmetic modulo each factor. An image alternates between the two, four halfwords each.
  */
-#include "ring/saber/multipliers/ntt_kernels.h"
+#include "ring/saber/armv7em/generated/ntt_hybrid.h"
 
 #define SABER_MULTIPLIER_NAME "ntt-hybrid"
 #define SABER_DOT_TERMS 1
 #define SABER_MULTIPLIES_IN_HALVES
-
-DECLARE_NTT_KERNELS(ringmul_ntt_hybrid_mod0, int16_t);
-DECLARE_NTT_KERNELS(ringmul_ntt_hybrid_mod1, int16_t);
-void ringmul_ntt_hybrid_forward(int32_t out[SABER_N], const uint16_t a[SABER_N]);
-void ringmul_ntt_hybrid_split(int32_t a[SABER_N]);
-void ringmul_ntt_hybrid_merge(int32_t sum[SABER_N]);
-void ringmul_ntt_hybrid_inverse(uint16_t r[SABER_N], int32_t sum[SABER_N]);
 
 enum { HYBRID_MOD1 = 4 }; /* the first halfword of an image that is modulo 7681 */
 

@@ -1,15 +1,9 @@
 /* The contract of ring.h over a 32-bit and a 16-bit NTT (Abdulrahman et al., section 4.2.2).
  * 44683393 * 769 holds a sum of four products of two full-size operands. */
-#include "ring/saber/multipliers/ntt_kernels.h"
+#include "ring/saber/armv7em/generated/ntt_wide.h"
 
 #define SABER_MULTIPLIER_NAME "ntt-wide"
 #define SABER_DOT_TERMS 1
-
-DECLARE_NTT_KERNELS(ringmul_ntt_wide_mod0, int32_t);
-DECLARE_NTT_KERNELS(ringmul_ntt_wide_mod1, int16_t);
-void ringmul_ntt_wide_mod0_inverse(int32_t sum[SABER_N]);
-void ringmul_ntt_wide_mod1_inverse(int16_t sum[SABER_N]);
-void ringmul_ntt_wide_combine(uint16_t r[SABER_N], const int32_t *mod0, const int16_t *mod1);
 
 struct saber_image {
     RINGMUL_ALIGNED int32_t mod0[SABER_N];

@@ -1,22 +1,17 @@
 /* The contract of ring.h over Nussbaumer's transform and Toeplitz products, modulo 2^32.
  * It is exact for two full-size operands and any number of terms. */
+#include "ring/saber/armv7m/generated/nussbaumer.h"
+
 #define SABER_MULTIPLIER_NAME "nussbaumer"
 #define SABER_DOT_TERMS 1
 
 /* 32 products, each 7 leaves of 4 words, and a gap that lets the transforms work in place. */
-enum { NUSSBAUMER_IMAGE_N = 32 * 7 * 4 + 64 };
-
-void ringmul_nussbaumer_evaluate(uint32_t out[NUSSBAUMER_IMAGE_N], const int16_t a[SABER_N]);
-void ringmul_nussbaumer_multiply(uint32_t *a, const uint32_t *b);
-void ringmul_nussbaumer_accumulate(uint32_t *sum, const uint32_t *a, const uint32_t *b);
-void ringmul_nussbaumer_interpolate(uint16_t r[SABER_N], uint32_t sum[NUSSBAUMER_IMAGE_N]);
-
 struct saber_prepared {
-    RINGMUL_ALIGNED uint32_t words[NUSSBAUMER_IMAGE_N];
+    RINGMUL_ALIGNED uint32_t words[RINGMUL_NUSSBAUMER_PREPARED_LENGTH];
 };
 
 struct saber_image {
-    RINGMUL_ALIGNED uint32_t words[NUSSBAUMER_IMAGE_N];
+    RINGMUL_ALIGNED uint32_t words[RINGMUL_NUSSBAUMER_SUM_LENGTH];
 };
 
 static inline void saber_prepare(saber_prepared *out, const int16_t s[SABER_N]) {

@@ -1,26 +1,18 @@
 /* The contract of ring.h over NEON's Toom-4 and two Karatsuba layers on blocks (Nguyen and Gaj).
  * The kernels work modulo 2^16, so they are exact for two full-size operands. */
+#include "ring/saber/neon/generated/toom.h"
+
 #define SABER_MULTIPLIER_NAME "toom"
 #define SABER_DOT_TERMS 1
 
 /* Nine leaves of 16 coefficients, with the seven Toom points in eight lanes. A product is twice as
  * long, and as an operand only its first half counts. */
-enum { BLOCK_TOOM_OPERAND_N = 9 * 16 * 8, BLOCK_TOOM_PRODUCT_N = 2 * BLOCK_TOOM_OPERAND_N };
-
-void ringmul_block_toom_evaluate(uint16_t out[BLOCK_TOOM_OPERAND_N], const uint16_t a[SABER_N]);
-void ringmul_block_toom_multiply(uint16_t a[BLOCK_TOOM_PRODUCT_N],
-                                 const uint16_t b[BLOCK_TOOM_OPERAND_N]);
-void ringmul_block_toom_accumulate(uint16_t sum[BLOCK_TOOM_PRODUCT_N],
-                                   const uint16_t a[BLOCK_TOOM_OPERAND_N],
-                                   const uint16_t b[BLOCK_TOOM_OPERAND_N]);
-void ringmul_block_toom_interpolate(uint16_t r[SABER_N], uint16_t sum[BLOCK_TOOM_PRODUCT_N]);
-
 struct saber_prepared {
-    RINGMUL_ALIGNED uint16_t leaves[BLOCK_TOOM_OPERAND_N];
+    RINGMUL_ALIGNED uint16_t leaves[RINGMUL_BLOCK_TOOM_PREPARED_LENGTH];
 };
 
 struct saber_image {
-    RINGMUL_ALIGNED uint16_t leaves[BLOCK_TOOM_PRODUCT_N];
+    RINGMUL_ALIGNED uint16_t leaves[RINGMUL_BLOCK_TOOM_SUM_LENGTH];
 };
 
 static inline void saber_prepare(saber_prepared *out, const int16_t s[SABER_N]) {

@@ -48,7 +48,7 @@ static inline int32_t as_binomial(uint32_t field, unsigned bits) {
 }
 
 #define DEFINE_READER(name, bits, type, convert)                                                   \
-    void SABER_CODEC(name, bits)(type out[SABER_N], const uint8_t *in) {                           \
+    void SABER_CODEC(name, bits)(type * out, const uint8_t *in) {                                  \
         for (size_t first = 0; first < SABER_N; first += GROUP, in += (bits)) {                    \
             UNROLLED                                                                               \
             for (unsigned i = 0; i < GROUP; i++) {                                                 \
@@ -87,16 +87,16 @@ static inline void pack(uint8_t *out, const uint16_t in[SABER_N], uint32_t offse
     }
 }
 
-void ringmul_saber_pack_secret4(uint8_t *out, const int16_t in[SABER_N]) {
+void ringmul_saber_pack_secret4(uint8_t *out, const int16_t *in) {
     pack(out, (const uint16_t *)in, 0, 0, 4);
 }
 
-void ringmul_saber_pack_secret13(uint8_t *out, const int16_t in[SABER_N]) {
+void ringmul_saber_pack_secret13(uint8_t *out, const int16_t *in) {
     pack(out, (const uint16_t *)in, 0, 0, 13);
 }
 
 #define DEFINE_ROUNDER(bits, modulus_bits)                                                         \
-    void saber_round(bits)(uint8_t *out, const uint16_t in[SABER_N], uint32_t offset) {            \
+    void saber_round(bits)(uint8_t *out, const uint16_t *in, uint32_t offset) {                    \
         pack(out, in, offset, (modulus_bits) - (bits), bits);                                      \
     }
 
@@ -106,7 +106,7 @@ DEFINE_ROUNDER(4, 10)
 DEFINE_ROUNDER(6, 10)
 DEFINE_ROUNDER(10, 13)
 
-void ringmul_saber_add_multiple(uint16_t sum[SABER_N], const uint16_t a[SABER_N], int32_t factor) {
+void ringmul_saber_add_multiple(uint16_t *sum, const uint16_t *a, int32_t factor) {
     for (size_t i = 0; i < SABER_N; i++) {
         sum[i] = (uint16_t)((sum[i] + a[i] * (uint32_t)factor) & (SABER_Q - 1));
     }

@@ -108,20 +108,20 @@ static inline size_t first_leaf(size_t point) {
     return TOOM_PART_N + point * KARATSUBA_POINTS * TOOM_LEAF_N;
 }
 
-void ringmul_toom_evaluate(uint16_t out[TOOM_IMAGE_N], const uint16_t a[SABER_N]) {
+void ringmul_toom_evaluate(uint16_t *image, const uint16_t *a) {
     for (size_t column = 0; column < TOOM_PART_N; column++) {
-        toom_evaluate(out + column, a + WAYS * column);
+        toom_evaluate(image + column, a + WAYS * column);
     }
     /* From the last part down, so that leaves cover only parts that are done. */
     for (size_t point = TOOM_POINTS; point-- > 0;) {
         for (size_t column = 0; column < TOOM_LEAF_N; column++) {
-            karatsuba_evaluate(out + first_leaf(point) + column,
-                               out + point * TOOM_PART_N + WAYS * column);
+            karatsuba_evaluate(image + first_leaf(point) + column,
+                               image + point * TOOM_PART_N + WAYS * column);
         }
     }
 }
 
-void ringmul_toom_interpolate(uint16_t r[SABER_N], uint16_t sum[TOOM_IMAGE_N]) {
+void ringmul_toom_interpolate(uint16_t *r, uint16_t *sum) {
     for (size_t point = 0; point < TOOM_POINTS; point++) {
         recombine(sum + point * TOOM_PART_N, sum + first_leaf(point), TOOM_LEAF_N,
                   karatsuba_interpolate);
@@ -157,11 +157,10 @@ static inline void multiply_leaves(uint16_t *out, const uint16_t *a, const uint1
     wipe_local(product, sizeof product);
 }
 
-void ringmul_toom_multiply(uint16_t a[TOOM_IMAGE_N], const uint16_t b[TOOM_IMAGE_N]) {
+void ringmul_toom_multiply(uint16_t *a, const uint16_t *b) {
     multiply_leaves(a, a, b, 0);
 }
 
-void ringmul_toom_accumulate(uint16_t sum[TOOM_IMAGE_N], const uint16_t a[TOOM_IMAGE_N],
-                             const uint16_t b[TOOM_IMAGE_N]) {
+void ringmul_toom_accumulate(uint16_t *sum, const uint16_t *a, const uint16_t *b) {
     multiply_leaves(sum, a, b, 0xFFFF);
 }

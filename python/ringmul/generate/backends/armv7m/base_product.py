@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 from ringmul.algebra.ntt import Ntt, centred
@@ -17,6 +18,12 @@ from ringmul.generate.kernels.scalar_loops import Cursor
 from ringmul.generate.kernels.scalar_ntt import half_cursor, part_of
 from ringmul.generate.machine.code import Pointer, Register, Shifted
 from ringmul.generate.plan import PlanError
+from ringmul.generate.signature import (
+    Element,
+    Signature,
+    reads,
+    updates,
+)
 from ringmul.isa import thumb
 from ringmul.isa.thumb import ADD, LDR, MUL, SMLAL, SMULL, STR
 
@@ -188,6 +195,24 @@ class Operands(NamedTuple):
     half: int | None = None  # s is this half of a transform, and the pointer a is to that half
 
 
+def _signature(
+    ntt: Ntt | Splitting, bits: int, sign: int, operands: Operands, accumulates: bool, bound: int
+) -> Signature:
+    element, n = Element(bits, signed=True), ntt.n if operands.half is None else ntt.n // 2
+    summary = f"{'-' if sign < 0 else ''}a s / 2^32 modulo {ntt.modulus}, which is at most {bound}."
+    room = element.values.stop - 1 - bound
+    total = updates("sum", element, n, room)
+    a = updates("a", element, n, operands.a_bound, bound)
+    buffers = [total, replace(a, writes=None)] if accumulates else [a]
+    if operands.spacing > 1:
+        summary += " Its residues alternate with others, which it leaves alone."
+        reach = operands.spacing * (n - ntt.residue_length) + ntt.residue_length
+        alignment = ntt.residue_length * bits // 8
+        buffers = [replace(one, count=reach, alignment=alignment) for one in buffers]
+    s = reads("s", element, n, operands.s_bound)
+    return Signature(f"{'sum +=' if accumulates else 'a ='} {summary}", *buffers, s)
+
+
 def product(
     name: str,
     ntt: Ntt | Splitting,
@@ -197,7 +222,7 @@ def product(
     accumulates: bool,
 ) -> Lowered:
     """Only the result's pointer has a register; the others wait in the frame."""
-    code, element = ScalarCode(name, ""), f"int{8 * lanes.element_bytes}_t"
+    code = ScalarCode(name, "")
     out = code.pointer_argument("out")
     parked_a = code.park(code.pointer_argument("a")) if accumulates else None
     parked_s = code.park(code.pointer_argument("s"))
@@ -243,10 +268,6 @@ def product(
     with code.walk("residues", out, kind.unroll * stride, len(indices) // kind.unroll):
         for index in range(kind.unroll):
             one_residue(index)
-    arguments = f"{element} *sum, const {element} *a" if accumulates else f"{element} *a"
-    code.function.description = (
-        f"{name}({arguments}, const {element} *s)\n"
-        f"{'sum +=' if accumulates else 'a ='} {'-' if kind.sign < 0 else ''}a s / 2^32 modulo "
-        f"{ntt.modulus}; the product is at most {bound}."
-    )
+    bits = 8 * lanes.element_bytes
+    code.function.signature = _signature(ntt, bits, kind.sign, operands, accumulates, bound)
     return Lowered(code.finish(), bound)

@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 
 from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
+from ringmul.generate.kernels import codec
 from ringmul.generate.machine.code import Function, Pointer, Register, Shifted
 from ringmul.isa import thumb
 from ringmul.isa.thumb import ADD, AND, BFI, BIC, LDR, LSR, STR
@@ -50,9 +51,7 @@ def store_coefficients(code: ScalarCode, out: Pointer, values: Iterable[Register
 
 
 def unpack(name: str, n: int, bits: int, signed: bool = False) -> Function:
-    kind = "int16_t" if signed else "uint16_t"
-    summary = f"({kind} *out, const uint8_t *in)\nReads {n} fields of {bits} bits."
-    code, group = ScalarCode(name, name + summary), group_size(bits)
+    code, group = ScalarCode(name, codec.unpacks(n, bits, signed)), group_size(bits)
     out, source = code.pointer_argument("out"), code.pointer_argument("in")
     with code.walk(f"{group} fields", out, 2 * group, n // group):
         stream, extract = BitStream(code, source), thumb.SBFX if signed else thumb.UBFX
@@ -86,7 +85,7 @@ def binomial_sampler(code: ScalarCode, bits: int) -> Callable[[BitStream], Itera
 
 
 def sample(name: str, n: int, bits: int) -> Function:
-    code = ScalarCode(name, f"{name}(int16_t *out, const uint8_t *in)\n|out| <= {bits // 2}.")
+    code = ScalarCode(name, codec.samples(n, bits))
     out, source = code.pointer_argument("out"), code.pointer_argument("in")
     group, samples = group_size(bits), binomial_sampler(code, bits)
     with code.walk(f"{group} samples", out, 2 * group, n // group):
@@ -123,9 +122,7 @@ def store_fields(
 def pack(name: str, n: int, bits: int, dropped: int | None = None) -> Function:
     """With `dropped`, it adds an offset first and drops that many low bits."""
     rounds, lowest, group = dropped is not None, dropped or 0, group_size(bits)
-    parameters = "const uint16_t *in, uint32_t offset" if rounds else "const int16_t *in"
-    summary = f"Packs bits {lowest} to {lowest + bits - 1} of in{' + offset' * rounds}."
-    code = ScalarCode(name, f"{name}(uint8_t *out, {parameters})\n{summary}")
+    code = ScalarCode(name, codec.packs(n, bits, dropped))
     out, source = code.pointer_argument("out"), code.pointer_argument("in")
     offsets = None
     if rounds:
@@ -146,8 +143,7 @@ def pack(name: str, n: int, bits: int, dropped: int | None = None) -> Function:
 
 
 def add_multiple(name: str, n: int, bits: int) -> Function:
-    summary = "(uint16_t *sum, const uint16_t *a, int32_t factor)\nsum += factor a, modulo 2^"
-    code = ScalarCode(name, f"{name}{summary}{bits}.")
+    code = ScalarCode(name, codec.adds_multiple(n, bits))
     out, source, factor = code.pointer_argument("sum"), code.pointer_argument("a"), code.argument()
     with code.walk(f"{SHORTEST_GROUP} coefficients", out, 2 * SHORTEST_GROUP, n // SHORTEST_GROUP):
         for offset in range(0, 2 * SHORTEST_GROUP, WORD):

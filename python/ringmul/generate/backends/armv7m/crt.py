@@ -9,7 +9,16 @@ from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
 from ringmul.generate.kernels.bounds import Bounded, require
 from ringmul.generate.kernels.field import WHEN_ASKED, Field
 from ringmul.generate.kernels.lanes import Words
+from ringmul.generate.kernels.transform import low_bits
 from ringmul.generate.machine.code import Function, Shifted
+from ringmul.generate.signature import (
+    INT16,
+    INT32,
+    Element,
+    Signature,
+    reads,
+    updates,
+)
 from ringmul.isa import thumb
 from ringmul.isa.thumb import LDR, MUL, STR
 
@@ -22,12 +31,14 @@ def combine(
 ) -> Function:
     """`first` is a modulus and the bytes of its residues. `lanes` work modulo `second`."""
     modulus, size = first
-    code = ScalarCode(
-        name,
-        f"{name}(uint16_t *r, const int{8 * size}_t *x, const int16_t *y)\n"
+    signature = Signature(
         f"r = the low {bits} bits of the centred integer that is x modulo {modulus} and y modulo "
-        f"{second}. Both are centred.",
+        f"{second}.",
+        low_bits(n, bits),
+        reads("x", Element(8 * size, signed=True), n, modulus // 2),
+        reads("y", INT16, n, second // 2),
     )
+    code = ScalarCode(name, signature)
     out, xs, ys = (code.pointer_argument(buffer) for buffer in ("r", "x", "y"))
     arithmetic = lanes(code, second)
     field = Field(arithmetic, arithmetic.reducer, WHEN_ASKED)
@@ -50,11 +61,11 @@ def combine(
 def split(name: str, n: int, factors: Sequence[int], bound: int) -> Function:
     """Plantard reduction of whole words, which multiplies by -1 / 2^32."""
     require(f"an input of {name}", bound, (1 << 30) - 1)
-    code = ScalarCode(
-        name,
-        f"{name}(int32_t *a)\nIn place, each residue becomes -a / 2^32 as four halfwords modulo "
-        f"{factors[0]}, then four modulo {factors[1]}.",
+    summary = (
+        f"In place, each residue becomes -a / 2^32 as four halfwords modulo {factors[0]}, then "
+        f"four modulo {factors[1]}."
     )
+    code = ScalarCode(name, Signature(summary, updates("a", INT32, n, bound)))
     data = code.pointer_argument("a")
     constants = [(code.literal(pow(q, -1, 1 << 32)), code.literal(q)) for q in factors]
     with code.walk("residues", data, 2 * RESIDUE * WORD, n // RESIDUE // 2):
@@ -70,11 +81,11 @@ def split(name: str, n: int, factors: Sequence[int], bound: int) -> Function:
 
 def merge(name: str, n: int, factors: Sequence[int]) -> Function:
     """Leaves out the inverses that the theorem calls for; the inverse NTT's scale makes up."""
-    code = ScalarCode(
-        name,
-        f"{name}(int32_t *a)\nIn place, residues x modulo {factors[0]} and y modulo {factors[1]} "
-        f"become {factors[1]} x + {factors[0]} y.",
+    summary = (
+        f"In place, residues x modulo {factors[0]} and y modulo {factors[1]} become "
+        f"{factors[1]} x + {factors[0]} y."
     )
+    code = ScalarCode(name, Signature(summary, updates("a", INT32, n)))
     data = code.pointer_argument("a")
     first, second = map(code.literal, factors)
     with code.walk("residues", data, 2 * RESIDUE * WORD, n // RESIDUE // 2):

@@ -17,8 +17,13 @@ from ringmul.algebra.striding import WAYS, Toom4
 from ringmul.generate.backends.armv7m import striding
 from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
 from ringmul.generate.backends.armv7m.word_lanes import WordLanes
+from ringmul.generate.kernels.images import Images
 from ringmul.generate.machine.code import Address, Function, Pointer, Register
 from ringmul.generate.plan import PlanError, Problem
+from ringmul.generate.signature import (
+    INT16,
+    UINT32,
+)
 from ringmul.isa import thumb
 from ringmul.isa.thumb import ADD, LDR, STR, STRD, SUB
 
@@ -117,8 +122,8 @@ def _leaf_word(image: Pointer, leaf: int, column: int) -> Address:
     return image.at(leaf * LEAF_BYTES + COLUMN_ORDER[column] * WORD)
 
 
-def _evaluate(name: str) -> Function:
-    code = ScalarCode(name, f"{name}(uint32_t *image, const int16_t *a)")
+def _evaluate(name: str, images: Images) -> Function:
+    code = ScalarCode(name, images.evaluate)
     image, source = code.pointer_argument("image"), code.pointer_argument("a")
 
     def coefficient(k: int, power: int) -> Register:
@@ -167,9 +172,8 @@ def _interpolate_cell(code: ScalarCode, image: Pointer) -> None:
     striding.wrap_around(lanes, carried or (), load(range(WAYS), 0), store)
 
 
-def _interpolate(name: str, bits: int) -> Function:
-    summary = f"(uint16_t *r, uint32_t *image)\nr < 2^{bits}. It overwrites the image."
-    code = ScalarCode(name, name + summary)
+def _interpolate(name: str, images: Images) -> Function:
+    code, bits = ScalarCode(name, images.interpolate), images.problem.bits
     parked_out = code.park(code.pointer_argument("r"))
     image = code.pointer_argument("image")
     with code.walk(TOOM.name, image, CELL_BYTES, CELLS):
@@ -205,9 +209,8 @@ def _interpolate(name: str, bits: int) -> Function:
     return code.finish()
 
 
-def _leaves(name: str, accumulates: bool) -> Function:
-    arguments = "uint32_t *sum, const uint32_t *a" if accumulates else "uint32_t *a"
-    code = ScalarCode(name, f"{name}({arguments}, const uint32_t *b)")
+def _leaves(name: str, images: Images, accumulates: bool) -> Function:
+    code = ScalarCode(name, images.leaves(accumulates))
     out = code.pointer_argument("out")
     sources = [code.pointer_argument("a") if accumulates else out, code.pointer_argument("b")]
     with code.walk("seven Toeplitz products", out, CELL_BYTES, CELLS):
@@ -238,9 +241,10 @@ def _leaves(name: str, accumulates: bool) -> Function:
 def nussbaumer_kernels(problem: Problem, prefix: str) -> list[Function]:
     if problem.n != M * M or problem.bits + TOOM.lost_bits + CELLS.bit_length() - 1 > 32:
         raise PlanError("Nussbaumer's transform takes 256 coefficients of at most 24 bits")
+    images = Images(problem, UINT32, IMAGE_BYTES // WORD, coefficient=INT16)
     return [
-        _evaluate(f"{prefix}_evaluate"),
-        _leaves(f"{prefix}_multiply", False),
-        _leaves(f"{prefix}_accumulate", True),
-        _interpolate(f"{prefix}_interpolate", problem.bits),
+        _evaluate(f"{prefix}_evaluate", images),
+        _leaves(f"{prefix}_multiply", images, False),
+        _leaves(f"{prefix}_accumulate", images, True),
+        _interpolate(f"{prefix}_interpolate", images),
     ]

@@ -15,7 +15,6 @@ from ringmul.generate.backends.armv7m.barrett import (
     SplitBarrettWords,
 )
 from ringmul.generate.backends.armv7m.modular import CoreLanes
-from ringmul.generate.backends.armv7m.ntru.product import Pairs
 from ringmul.generate.backends.armv7m.plantard import (
     BOTH_HALVES,
     LARGEST_MODULUS,
@@ -270,7 +269,7 @@ class M4Pairs(_Plantard):
     width, lanes, arithmetic, residues = 2, _Pairs, PlantardPairs, base_product.PackedResidues
     target, store_cycles = Armv7m("cortex-m4"), 1
     residue_lengths: Sequence[int] = (4,)
-    leaf_sizes, toeplitz = range(6, 35, 2), Pairs()
+    leaf_sizes = range(6, 35, 2)
     prices = _prices(5, 7, 5, 5, scale=3, sign_extend=2, lift=4)
 
     def residue_cycles(self, length: int) -> float:

@@ -12,6 +12,7 @@ from ringmul.algebra.striding import WAYS, Split
 from ringmul.generate.backends.armv7m import striding
 from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
 from ringmul.generate.backends.armv7m.word_lanes import WordLanes
+from ringmul.generate.kernels.images import Images
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.generate.plan import PlanError, StridingPlan
 from ringmul.isa import thumb
@@ -82,8 +83,8 @@ class _Level:
         striding.wrap_around(self.lanes, carries, load, store)
 
 
-def _evaluate(name: str, outer: Split, inner: Split) -> Function:
-    code = ScalarCode(name, f"{name}(uint16_t *image, const uint16_t *a)")
+def _evaluate(name: str, images: Images, outer: Split, inner: Split) -> Function:
+    code = ScalarCode(name, images.evaluate)
     image, source = code.pointer_argument("image"), code.pointer_argument("a")
     _Level(code, outer, source, image, PART_BYTES).evaluate()
     # From the last part down, so that leaves cover only parts that are done.
@@ -96,9 +97,8 @@ def _evaluate(name: str, outer: Split, inner: Split) -> Function:
     return code.finish()
 
 
-def _interpolate(name: str, outer: Split, inner: Split, bits: int) -> Function:
-    summary = f"(uint16_t *r, uint16_t *image)\nr < 2^{bits}. It overwrites the image."
-    code = ScalarCode(name, name + summary)
+def _interpolate(name: str, images: Images, outer: Split, inner: Split) -> Function:
+    code, bits = ScalarCode(name, images.interpolate), images.problem.bits
     out, image = code.pointer_argument("r"), code.pointer_argument("image")
     part = code.offset_copy(image, 0)
     code.seek(image, GAP)
@@ -136,9 +136,8 @@ def _schoolbook_outputs(
     return list(sums.values())
 
 
-def _leaves(name: str, count: int, accumulates: bool) -> Function:
-    arguments = "uint16_t *sum, const uint16_t *a" if accumulates else "uint16_t *a"
-    code = ScalarCode(name, f"{name}({arguments}, const uint16_t *b)")
+def _leaves(name: str, images: Images, count: int, accumulates: bool) -> Function:
+    code = ScalarCode(name, images.leaves(accumulates))
     parked_out = code.park(code.pointer_argument("out"))
     parked_a = code.park(code.pointer_argument("a")) if accumulates else parked_out
     b = code.pointer_argument("b")
@@ -177,9 +176,10 @@ def striding_kernels(plan: StridingPlan, prefix: str) -> list[Function]:
             "the Cortex-M4 takes two four-way splits, down to leaves of 16 coefficients"
         )
     outer, inner = plan.splits
+    images = Images.of_striding(plan)
     return [
-        _evaluate(f"{prefix}_evaluate", outer, inner),
-        _leaves(f"{prefix}_multiply", plan.leaves, False),
-        _leaves(f"{prefix}_accumulate", plan.leaves, True),
-        _interpolate(f"{prefix}_interpolate", outer, inner, plan.problem.bits),
+        _evaluate(f"{prefix}_evaluate", images, outer, inner),
+        _leaves(f"{prefix}_multiply", images, plan.leaves, False),
+        _leaves(f"{prefix}_accumulate", images, plan.leaves, True),
+        _interpolate(f"{prefix}_interpolate", images, outer, inner),
     ]

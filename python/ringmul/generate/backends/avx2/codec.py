@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from ringmul.generate.backends.avx2 import intrinsics as x86
 from ringmul.generate.ctext.source import Index, Pointer, Source, Value
-from ringmul.generate.kernels import bit_fields
+from ringmul.generate.kernels import bit_fields, codec
 from ringmul.generate.kernels.bit_fields import GROUP, NO_BYTE
 
 LANES = 16
@@ -54,11 +54,8 @@ def top_fields(file: Source, packed: Pointer, n: int, bits: int) -> Iterator[tup
 
 
 def unpack(file: Source, name: str, n: int, bits: int, signed: bool = False) -> None:
-    kind, shift = (
-        ("int16_t *", x86.SHIFT_RIGHT_SIGNED) if signed else ("uint16_t *", x86.SHIFT_RIGHT)
-    )
-    summary = f"Reads {n} {'signed' if signed else 'unsigned'} values of {bits} bits."
-    with file.function(name, summary, out=kind, packed="const uint8_t *") as (out, packed):
+    shift = x86.SHIFT_RIGHT_SIGNED if signed else x86.SHIFT_RIGHT
+    with file.function(name, codec.unpacks(n, bits, signed)) as (out, packed):
         for index, fields in top_fields(file, packed, n, bits):
             file.store(out + index, file(shift[16], fields, 16 - bits))
 
@@ -67,8 +64,7 @@ def sample(file: Source, name: str, n: int, bits: int) -> None:
     """The ones in the lower half minus those in the upper are, with the upper half inverted, the
     ones in the field minus half its width."""
     half = bits // 2
-    summary = f"Of each {bits} bits, the ones in the lower half minus those in the upper half."
-    with file.function(name, summary, out="int16_t *", packed="const uint8_t *") as (out, packed):
+    with file.function(name, codec.samples(n, bits)) as (out, packed):
         for index, fields in top_fields(file, packed, n, bits):
             upper = file.constant(((1 << half) - 1) << 16 - half)
             flipped = file(x86.XOR, fields, upper)
@@ -135,12 +131,7 @@ def store_groups(file: Source, target: Pointer, fields: Value, bits: int) -> Non
 
 def pack(file: Source, name: str, n: int, bits: int, dropped: int | None = None) -> None:
     """With `dropped`, it takes an offset to add, and then drops that many low bits."""
-    types = {"out": "uint8_t *", "values": "const int16_t *"}
-    summary = f"Packs the low {bits} bits of {n} values."
-    if dropped is not None:
-        types |= {"values": "const uint16_t *", "offset": "uint32_t"}
-        summary = f"Packs bits {dropped} to {dropped + bits - 1} of {n} values plus offset."
-    with file.function(name, summary, static=False, **types) as (out, values, *offset):
+    with file.function(name, codec.packs(n, bits, dropped)) as (out, values, *offset):
 
         def fields(index: Index) -> Value:
             value = file.load(values + index)
@@ -153,9 +144,7 @@ def pack(file: Source, name: str, n: int, bits: int, dropped: int | None = None)
 
 
 def add_multiple(file: Source, name: str, n: int, bits: int) -> None:
-    summary = f"sum += factor a, modulo 2^{bits}."
-    types = {"sum": "uint16_t *", "a": "const uint16_t *", "factor": "int32_t"}
-    with file.function(name, summary, static=False, **types) as (total, a, factor):
+    with file.function(name, codec.adds_multiple(n, bits)) as (total, a, factor):
         factors = file(x86.BROADCAST[16], Value(f"(int16_t){factor}"))
         with file.loop(n // LANES) as row:
             product = file(x86.MULLO[16], file.load(a + LANES * row), factors)

@@ -30,8 +30,18 @@ from ringmul.generate.kernels.reducers import (
     Montgomery,
     montgomery_bound,
 )
+from ringmul.generate.kernels.transform import lifted_inverse
 from ringmul.generate.kernels.vector_ntt import Pass, Places, Shuffle, TwiddleTables, in_order
 from ringmul.generate.plan import NttPlan, PlanError
+from ringmul.generate.signature import (
+    INT16,
+    Buffer,
+    Signature,
+    Values,
+    reads,
+    updates,
+    writes,
+)
 
 BITS = LANES = 16
 RADIX = 1 << BITS
@@ -109,7 +119,7 @@ class _Turn(NamedTuple):
     at: Index  # in an image
 
 
-class Kernels:
+class _Multiplier:
     """Writes the kernels of one plan, and holds the bounds that they hand to each other."""
 
     def __init__(self, file: Source, plan: NttPlan) -> None:
@@ -175,9 +185,12 @@ class Kernels:
 
     def forward(self) -> None:
         bound = self.plan.operand_bound
-        summary = f"Transforms a, for |a| <= {bound}."
-        with self.file.function("forward", summary, out="int16_t *", a="const int16_t *") as names:
-            out, a = names
+        operand = reads("a", INT16, self.n, bound)
+
+        def signature(result: Values) -> Signature:
+            return Signature("Transforms a.", writes("out", INT16, self.size, result), operand)
+
+        with self.file.function("forward", signature(None)) as (out, a):
             with self._turns(2 * LANES, LANES) as turn:
                 vectors = self._load(turn, Network.FORWARD, a + turn.start, self._outer, bound)
                 self._layers(vectors, *self._outer_distances)
@@ -189,7 +202,7 @@ class Kernels:
                     vectors.exchange(2 * distance, shuffle)
                     self._layers(vectors, distance)
                 self.image_bound = self._store(vectors, out + turn.at, self._image)
-            self.file.comment(f"|out| <= {self.image_bound}")
+        self.file.restate("forward", signature(self.image_bound))
 
     def prepare(self) -> None:
         def wrap(position: int) -> int:
@@ -197,7 +210,12 @@ class Kernels:
 
         file = self.file
         summary = "Transforms s, and writes all pairs (s0, z s1), then all pairs (s1, s0)."
-        with file.function("prepare", summary, out="int16_t *", s="const int16_t *") as (out, s):
+        secret = reads("s", INT16, self.n, self.plan.operand_bound)
+
+        def signature(result: Values) -> Signature:
+            return Signature(summary, writes("out", INT16, 2 * self.size, result), secret)
+
+        with file.function("prepare", signature(None)) as (out, s):
             file.call("forward", out + self.size, s)
             with self._turns(self.n, 2 * LANES) as (field, shifts, _, at):
                 vectors = Pass(field, self.ntt, Network.FORWARD, shifts)
@@ -210,7 +228,7 @@ class Kernels:
                     file.store(target, even.lanes)
                     file.store(target + self.size, file(x86.SHUFFLE_BYTES, odd.lanes, swap))
                     self.prepared_bound = max(self.prepared_bound, even.bound, odd.bound)
-            file.comment(f"|out| <= {self.prepared_bound}")
+        file.restate("prepare", signature(self.prepared_bound))
 
     def _products(self, field: _Primes, terms: Sequence[tuple[Pointer, Pointer]]) -> Vector:
         file = self.file
@@ -225,10 +243,19 @@ class Kernels:
         require("a sum of products", total, WORD_LIMIT)
         return Bounded(field.lanes.narrow(*sums), montgomery_bound(total, max(self.moduli), BITS))
 
+    def _factors(self, terms: int) -> tuple[Buffer, Buffer]:
+        a = reads("a", INT16, terms * self.size, self.image_bound)
+        return a, reads("s", INT16, terms * 2 * self.size, self.prepared_bound)
+
     def dot(self, terms: int) -> None:
         summary = f"out = the dot product, over 2^16, of {terms} images and secrets. It may be a."
-        types = {"out": "int16_t *", "a": "const int16_t *", "s": "const int16_t *"}
-        with self.file.function(f"dot{terms}", summary, static=False, **types) as (out, a, s):
+
+        def signature(result: Values) -> Signature:
+            return Signature(
+                summary, writes("out", INT16, self.size, result), *self._factors(terms)
+            )
+
+        with self.file.function(f"dot{terms}", signature(None)) as (out, a, s):
             with self._turns(self.n, 2 * LANES) as turn:
                 for at in turn.at, turn.at + LANES:
                     row = [
@@ -237,13 +264,13 @@ class Kernels:
                     total = self._products(turn.field, row)
                     self.file.store(out + at, total.lanes)
             self.sum_bound = max(self.sum_bound, total.bound)
-            self.file.comment(f"|out| <= {total.bound}")
+        self.file.restate(f"dot{terms}", signature(total.bound))
 
     def accumulate(self) -> None:
-        summary = f"sum += a s / 2^16, with |sum| <= {self.sum_bound} before and after."
-        types = {"sum": "int16_t *", "a": "const int16_t *", "s": "const int16_t *"}
+        sums = updates("sum", INT16, self.size, self.sum_bound, self.sum_bound)
+        signature = Signature("sum += a s / 2^16.", sums, *self._factors(1))
         with (
-            self.file.function("accumulate", summary, static=False, **types) as (total, a, s),
+            self.file.function("accumulate", signature) as (total, a, s),
             self._turns(self.n, LANES) as (field, _, _, at),
         ):
             product = self._products(field, [(a + at, s + at)])
@@ -252,8 +279,8 @@ class Kernels:
             self.file.store(total + at, field.add(old, product).lanes)
 
     def inverse(self) -> None:
-        summary = f"r = sum modulo 2^{self.plan.problem.bits}. It overwrites sum."
-        with self.file.function("inverse", summary, r="uint16_t *", sum="int16_t *") as (r, total):
+        sums = updates("sum", INT16, self.size, self.sum_bound)
+        with self.file.function("inverse", lifted_inverse(self.plan, sums)) as (r, total):
             with self._turns(self.n, HELD * LANES) as turn:
                 data = total + turn.at
                 vectors = self._load(turn, Network.CYCLIC, data, self._image, self.sum_bound)
@@ -295,13 +322,8 @@ class Kernels:
             file.store(r + LANES * row, file(x86.AND, total, mask))
 
 
-def ntt_kernels(plan: NttPlan, prefix: str) -> str:
-    write_kernels(plan, file := Source(prefix))
-    return file.text()
-
-
 def write_kernels(plan: NttPlan, file: Source) -> None:
-    kernels = Kernels(file, plan)
+    kernels = _Multiplier(file, plan)
     kernels.forward()
     kernels.prepare()
     for terms in range(1, plan.problem.terms + 1):

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from ringmul.algebra.ntt import Ntt
 from ringmul.generate.backends.avx2.modular import OnePrime
@@ -16,6 +17,7 @@ from ringmul.generate.backends.avx2.shuffles import Shuffles
 from ringmul.generate.ctext.source import Pointer, Source, Value
 from ringmul.generate.kernels.field import WHEN_NEEDED, Field
 from ringmul.generate.kernels.networks import Network
+from ringmul.generate.kernels.transform import in_place
 from ringmul.generate.kernels.vector_ntt import Pass, in_order, lane_bits
 
 HELD = 8  # vectors of a pass; the other eight registers hold twiddles and products
@@ -73,14 +75,12 @@ class _Transform:
 
 
 def transform(file: Source, name: str, ntt: Ntt, bound: int, inverse: bool) -> int:
-    """Return the bound of its output, which a first run finds for the comment."""
+    """Return the bound of its output."""
     network = Network.CYCLIC if inverse else Network.FORWARD
-
-    def write(target: Source, summary: str) -> int:
-        with target.function(name, summary, a=f"int{lane_bits(ntt)}_t *") as (data,):
-            passes = _Transform(target, ntt, data, bound, network)
-            for one in (passes.inner, passes.outer) if inverse else (passes.outer, passes.inner):
-                one()
-        return passes.bound
-
-    return write(file, f"For |a| <= {bound}; |out| <= {write(Source(file.prefix), '')}.")
+    signature = partial(in_place, ntt, lane_bits(ntt), inverse, bound)
+    with file.function(name, signature(None)) as (data,):
+        passes = _Transform(file, ntt, data, bound, network)
+        for one in (passes.inner, passes.outer) if inverse else (passes.outer, passes.inner):
+            one()
+    file.restate(name, signature(passes.bound))
+    return passes.bound

@@ -9,6 +9,12 @@ from ringmul.generate.kernels.bounds import WORD_LIMIT, require
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.generate.plan import NttPlan, PlanError
+from ringmul.generate.signature import (
+    INT32,
+    Signature,
+    reads,
+    updates,
+)
 from ringmul.isa import helium
 from ringmul.isa.helium import VADD, VECTOR_BYTES, VLDRW, VMUL, VMULH, VSTRW, VSUB
 
@@ -47,13 +53,26 @@ def _residue_dot(
     return low, high
 
 
-def _product(lowering: NttLowering, terms: int, accumulates: bool, bound: int) -> Function:
-    name = f"{lowering.prefix}_{'accumulate' if accumulates else f'dot{terms}'}"
+def _signature(
+    lowering: NttLowering, terms: int, accumulates: bool, operands: tuple[int, int], bound: int
+) -> Signature:
+    """`operands` are the bounds of a and s, and `bound` that of what it adds up."""
+    n, (a_bound, s_bound) = lowering.plan.ntt.n, operands
+    s = reads("s", INT32, terms * lowering.prepared_bytes // WORD, s_bound)
     if accumulates:
-        summary = "(int32_t *sum, const int32_t *a, const int32_t *s)\nsum += a s / 2^32"
-    else:
-        summary = f"(int32_t *a, const int32_t *s)\na[0] = sum of a[i] s[i] / 2^32, for i < {terms}"
-    code = Code(name, f"{name}{summary}; what it adds up is at most {bound}.")
+        total = lowering.plan.problem.terms * bound
+        before = updates("sum", INT32, n, total - bound, total)
+        return Signature("sum += a s / 2^32.", before, reads("a", INT32, n, a_bound), s)
+    after = bound if terms == 1 else max(bound, a_bound)
+    summary = f"a[0] = the sum of a[i] s[i] / 2^32 for i < {terms}, which is at most {bound}."
+    return Signature(summary, updates("a", INT32, terms * n, a_bound, after), s)
+
+
+def _product(
+    lowering: NttLowering, terms: int, accumulates: bool, operands: tuple[int, int], bound: int
+) -> Function:
+    name = f"{lowering.prefix}_{'accumulate' if accumulates else f'dot{terms}'}"
+    code = Code(name, _signature(lowering, terms, accumulates, operands, bound))
     q = lowering.plan.ntt.modulus
     out = code.pointer_argument("out")
     a = [code.pointer_argument("a") if accumulates else out]
@@ -88,11 +107,12 @@ def ntt_kernels(plan: NttPlan, prefix: str, multiplication: str = "barrett") -> 
 
     sum_bound = plan.problem.terms * bound(1)  # the most reductions give the largest sum
     require("a sum of products", sum_bound, WORD_LIMIT)
+    operands = forward.output_bound, prepare.output_bound
     dots = range(1, LONGEST_DOT + 1) if lowering.expands else [1]
     return [
         forward.function,
         prepare.function,
-        *(_product(lowering, terms, False, bound(terms)) for terms in dots),
-        _product(lowering, 1, True, bound(1)),
+        *(_product(lowering, terms, False, operands, bound(terms)) for terms in dots),
+        _product(lowering, 1, True, operands, bound(1)),
         lowering.inverse(sum_bound),
     ]

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable
 
 from ringmul.generate.backends.helium.vectors import broadcast, constant_vectors
+from ringmul.generate.kernels import codec
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.isa import helium
@@ -60,8 +61,7 @@ def top_aligned_fields(code: Code, source: Pointer, bits: int) -> Callable[[], R
 
 
 def unpack(name: str, n: int, bits: int, signed: bool = False) -> Function:
-    kind = "int16_t" if signed else "uint16_t"
-    code = Code(name, f"{name}({kind} *out, const uint8_t *in)\nReads {n} fields of {bits} bits.")
+    code = Code(name, codec.unpacks(n, bits, signed))
     out, source = code.pointer_argument("out"), code.pointer_argument("in")
     read = top_aligned_fields(code, source, bits)
     with code.loop("eight fields", n // LANES):
@@ -72,7 +72,7 @@ def unpack(name: str, n: int, bits: int, signed: bool = False) -> Function:
 
 def sample(name: str, n: int, bits: int) -> Function:
     """With the upper half of a field inverted, the sample is its count of ones, less bits / 2."""
-    code = Code(name, f"{name}(int16_t *out, const uint8_t *in)\n|out| <= {bits // 2}.")
+    code = Code(name, codec.samples(n, bits))
     out, source = code.pointer_argument("out"), code.pointer_argument("in")
     read = top_aligned_fields(code, source, bits)
     upper_half = (1 << bits) - (1 << bits // 2)
@@ -89,16 +89,10 @@ def sample(name: str, n: int, bits: int) -> Function:
     return code.finish()
 
 
-def pack(name: str, n: int, bits: int, dropped: int | None = None) -> Function:
+def pack(name: str, n: int, bits: int, dropped: int | None = None, signed: bool = True) -> Function:
     """With `dropped`, it adds an offset first and drops that many low bits."""
-    rounds = dropped is not None
-    parameters = "const uint16_t *in, uint32_t offset" if rounds else "const int16_t *in"
-    lowest = dropped or 0
-    code = Code(
-        name,
-        f"{name}(uint8_t *out, {parameters})\n"
-        f"Packs bits {lowest} to {lowest + bits - 1} of in{' + offset' * rounds}.",
-    )
+    rounds, lowest = dropped is not None, dropped or 0
+    code = Code(name, codec.packs(n, bits, dropped, signed))
     out, source = code.pointer_argument("out"), code.pointer_argument("in")
     pack_loop(code, out, source, n, bits, lowest, code.argument() if rounds else None)
     return code.finish()
@@ -141,11 +135,7 @@ def pack_loop(
 
 
 def add_multiple(name: str, n: int, bits: int) -> Function:
-    code = Code(
-        name,
-        f"{name}(uint16_t *sum, const uint16_t *a, int32_t factor)\n"
-        f"sum += factor a, modulo 2^{bits}.",
-    )
+    code = Code(name, codec.adds_multiple(n, bits))
     out, source, factor = code.pointer_argument("sum"), code.pointer_argument("a"), code.argument()
     with code.loop("eight coefficients", n // LANES):
         total = code(VLDRW, out.at())

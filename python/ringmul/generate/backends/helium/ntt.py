@@ -17,6 +17,7 @@ from ringmul.generate.backends.helium.vectors import Stream, load_four_way, stor
 from ringmul.generate.kernels.bounds import WORD_LIMIT, Lowered
 from ringmul.generate.kernels.field import WHEN_ASKED, Field, Policy
 from ringmul.generate.kernels.networks import Network, layers_title
+from ringmul.generate.kernels.transform import in_place
 from ringmul.generate.kernels.vector_ntt import Pass, Places, in_order, interleaved, lane_bits
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Pointer, Register
@@ -254,5 +255,5 @@ def transform(name: str, ntt: Ntt, bound: int, inverse: bool, limit: int = 0) ->
         passes.quads(data, ntt.layers - 4, False)
         passes.quads(data, ntt.layers - 2, False)
     function = code.finish()
-    function.description = f"{name}(int{bits}_t *a)\nFor |a| <= {bound}; |out| <= {passes.bound}."
+    function.signature = in_place(ntt, bits, inverse, bound, passes.bound)
     return Lowered(function, passes.bound)

@@ -15,9 +15,20 @@ from ringmul.generate.backends.helium.vectors import Stream, constant_vectors
 from ringmul.generate.kernels.bounds import Lowered, RangeError, require_exact
 from ringmul.generate.kernels.field import Policy
 from ringmul.generate.kernels.networks import layers_title
+from ringmul.generate.kernels.transform import lifted_inverse
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer
 from ringmul.generate.plan import NttPlan
+from ringmul.generate.signature import (
+    INT16,
+    INT32,
+    UINT16,
+    Buffer,
+    Signature,
+    reads,
+    updates,
+    writes,
+)
 from ringmul.isa.helium import (
     VADD,
     VBIC_IMMEDIATE,
@@ -63,17 +74,14 @@ class NttLowering:
 
     def forward(self) -> Lowered:
         bound = self.plan.operand_bound
-        return self._forward(
-            "forward", f"(int32_t *out, const uint16_t *a), a <= {bound}", bound, False
-        )
+        a = reads("a", UINT16, self.plan.ntt.n, range(bound + 1))
+        return self._forward("forward", a, bound, False)
 
     def prepare(self) -> Lowered:
         bound = self.plan.problem.secret_bound
-        return self._forward(
-            "prepare", f"(int32_t *out, const int16_t *s), |s| <= {bound}", bound, True
-        )
+        return self._forward("prepare", reads("s", INT16, self.plan.ntt.n, bound), bound, True)
 
-    def _forward(self, name: str, signature: str, bound: int, secret: bool) -> Lowered:
+    def _forward(self, name: str, operand: Buffer, bound: int, secret: bool) -> Lowered:
         passes, ntt = self._start(name, bound, inverse=False), self.plan.ntt
         code = passes.code
         out, source = code.pointer_argument("out"), code.pointer_argument("source")
@@ -89,9 +97,11 @@ class NttLowering:
             else:
                 passes.quads(out, first, transposes_load=True, streams=False)
         expansion = ", each residue expanded" if expands else ""
-        code.function.description = (
-            f"{code.function.name}{signature}\n"
-            f"{ntt.layers} layers modulo {ntt.modulus}{expansion}; |out| <= {passes.bound}."
+        length = (self.prepared_bytes if secret else self.image_bytes) // WORD
+        code.function.signature = Signature(
+            f"{ntt.layers} layers modulo {ntt.modulus}{expansion}.",
+            writes("out", INT32, length, passes.bound),
+            operand,
         )
         return Lowered(code.finish(), passes.bound)
 
@@ -166,11 +176,8 @@ class NttLowering:
         passes = self._start("inverse", bound, inverse=True)
         code = passes.code
         out, data = code.pointer_argument("r"), code.pointer_argument("sum")
-        code.function.description = (
-            f"{code.function.name}(uint16_t *r, int32_t *sum), |sum| <= {bound}\n"
-            f"r = 2^32 NTT^-1(sum) modulo 2^{self.plan.problem.bits}, if that is at most "
-            f"{self.plan.result_bound} as an integer. It overwrites sum."
-        )
+        total = updates("sum", INT32, self.plan.ntt.n, bound)
+        code.function.signature = lifted_inverse(self.plan, total)
         for index, first in enumerate(range(self.plan.ntt.layers - 2, 0, -2)):
             how = Reductions(before=0 if index else reductions[0], after=reductions[index + 1])
             if first < LAYERS_BETWEEN_VECTORS:

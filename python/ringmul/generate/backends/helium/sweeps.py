@@ -5,7 +5,6 @@ from __future__ import annotations
 from ringmul.algebra.ntt import centred
 from ringmul.algebra.splitting import Splitting
 from ringmul.generate.backends.helium.modular import HeliumLanes, OnePrime
-from ringmul.generate.backends.helium.ntru.product import Vectors
 from ringmul.generate.backends.helium.vectors import broadcast, constant_vectors
 from ringmul.generate.backends.helium.wipe import wipe
 from ringmul.generate.backends.thumb_sweeps import SweepCode, ThumbLanes, ThumbMachine
@@ -133,7 +132,7 @@ class Helium(ThumbMachine):
     body_size, most_unrolled = 12, 2
     call_cycles, loop_cycles = 30, 22
     frame_bytes = 176
-    leaf_sizes, toeplitz = range(8, 41, 8), Vectors()
+    leaf_sizes = range(8, 41, 8)
 
     def __init__(self, bits: int) -> None:
         self.bits, self.precision, self.width = bits, bits - 1, 8 * VECTOR_BYTES // bits

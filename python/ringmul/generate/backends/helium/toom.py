@@ -13,9 +13,13 @@ from dataclasses import dataclass
 from ringmul.algebra.striding import WAYS, Split
 from ringmul.generate.backends.helium.lanes16 import Lanes16
 from ringmul.generate.backends.helium.vectors import load_four_way, store_four_way
+from ringmul.generate.kernels.images import Images
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.generate.plan import PlanError, StridingPlan
+from ringmul.generate.signature import (
+    Signature,
+)
 from ringmul.isa import helium, thumb
 from ringmul.isa.helium import VADD, VECTOR_BYTES, VLDRW, VMLA, VMUL, VSHLC, VSTRW
 
@@ -62,11 +66,15 @@ class _Lowering:
         """A pointer here reaches every part."""
         return self.plan.splits[0].points // 2 * PART_BYTES
 
-    def start(self, name: str, description: str) -> Code:
-        return Code(f"{self.prefix}_{name}", f"{self.prefix}_{name}{description}")
+    @property
+    def images(self) -> Images:
+        return Images.of_striding(self.plan)
+
+    def start(self, name: str, signature: Signature) -> Code:
+        return Code(f"{self.prefix}_{name}", signature)
 
     def evaluate(self) -> Function:
-        code = self.start("evaluate", "(uint16_t *image, const uint16_t *a)")
+        code = self.start("evaluate", self.images.evaluate)
         outer, inner = self.plan.splits
         image, source = code.pointer_argument("image"), code.pointer_argument("a")
         code.seek(image, self.middle_part)
@@ -91,9 +99,7 @@ class _Lowering:
 
     def interpolate(self) -> Function:
         bits = self.plan.problem.bits
-        code = self.start(
-            "interpolate", f"(uint16_t *r, uint16_t *image)\nr < 2^{bits}. It overwrites the image."
-        )
+        code = self.start("interpolate", self.images.interpolate)
         outer, inner = self.plan.splits
         out, image = code.pointer_argument("r"), code.pointer_argument("image")
         part = code.offset_copy(image, 0)
@@ -133,10 +139,8 @@ class _Lowering:
         return code.finish()
 
     def leaves(self, accumulates: bool) -> Function:
-        if accumulates:
-            code = self.start("accumulate", "(uint16_t *sum, const uint16_t *a, const uint16_t *b)")
-        else:
-            code = self.start("multiply", "(uint16_t *a, const uint16_t *b)")
+        name = "accumulate" if accumulates else "multiply"
+        code = self.start(name, self.images.leaves(accumulates))
         out = code.pointer_argument("out")
         a = code.pointer_argument("a") if accumulates else out
         b = code.pointer_argument("b")

@@ -11,9 +11,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ringmul.algebra.striding import WAYS, Toom4, TwoKaratsubas
+from ringmul.generate.kernels.images import Images
 from ringmul.generate.machine.aarch64_builder import AArch64Code
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.generate.plan import PlanError, Problem
+from ringmul.generate.signature import (
+    UINT16,
+    Signature,
+)
 from ringmul.isa import neon
 from ringmul.isa.neon import VECTOR_BYTES
 
@@ -76,13 +81,13 @@ class Kernels:
             raise PlanError("Toom-4 takes a multiple of 32 coefficients up to 256, of 13 bits")
         self.leaf_bytes = self.leaf * VECTOR_BYTES
         self.high = KARATSUBA.points * self.leaf_bytes  # where the high halves start
+        self.images = Images(problem, UINT16, KARATSUBA.points * self.leaf * LANES, growth=2)
 
-    def _code(self, name: str, parameters: str, summary: str) -> AArch64Code:
-        name = f"{self.prefix}_{name}"
-        return AArch64Code(name, f"{name}({parameters})\n{summary}", clears_vectors=False)
+    def _code(self, name: str, signature: Signature) -> AArch64Code:
+        return AArch64Code(f"{self.prefix}_{name}", signature, clears_vectors=False)
 
     def evaluate(self) -> Function:
-        code = self._code("evaluate", "uint16_t *out, const uint16_t *a", "Writes nine leaves.")
+        code = self._code("evaluate", self.images.evaluate)
         out, a = code.pointer_argument("out"), code.pointer_argument("a")
         lanes = Halfwords(code)
         with code.loop("Toom-4, and the transposition", self.part // LANES):
@@ -126,7 +131,7 @@ class Kernels:
                 written.add(power)
 
     def multiply(self) -> Function:
-        code = self._code("multiply", "uint16_t *a, const uint16_t *b", "Leaf by leaf, a = a b.")
+        code = self._code("multiply", self.images.leaves(accumulates=False))
         a, b = code.pointer_argument("a"), code.pointer_argument("b")
         with code.loop("Seven products", KARATSUBA.points, pipelined=False):
             self._schoolbook(code, a, a, b, set())
@@ -136,8 +141,7 @@ class Kernels:
         return code.finish()
 
     def accumulate(self) -> Function:
-        parameters = "uint16_t *sum, const uint16_t *a, const uint16_t *b"
-        code = self._code("accumulate", parameters, "Leaf by leaf, sum += a b.")
+        code = self._code("accumulate", self.images.leaves(accumulates=True))
         total, a, b = pointers = [code.pointer_argument(name) for name in ("sum", "a", "b")]
         with code.loop("Seven products", KARATSUBA.points, pipelined=False):
             self._schoolbook(code, total, a, b, set(range(2 * self.leaf)))
@@ -146,8 +150,7 @@ class Kernels:
         return code.finish()
 
     def interpolate(self) -> Function:
-        summary = f"r = sum modulo 2^{self.bits}. It overwrites sum."
-        code = self._code("interpolate", "uint16_t *r, uint16_t *sum", summary)
+        code = self._code("interpolate", self.images.interpolate)
         r, total = code.pointer_argument("r"), code.pointer_argument("sum")
         lanes = Halfwords(code)
 

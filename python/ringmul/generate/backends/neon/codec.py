@@ -7,18 +7,22 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ringmul.generate.kernels import bit_fields
+from ringmul.generate.kernels import bit_fields, codec
 from ringmul.generate.kernels.bit_fields import GROUP
 from ringmul.generate.machine.aarch64_builder import AArch64Code
 from ringmul.generate.machine.code import Function, Lane, Pointer, Register
+from ringmul.generate.signature import (
+    Signature,
+)
 from ringmul.isa import neon
 from ringmul.isa.neon import VECTOR_BYTES
 
 STORES = {1: neon.STR_B, 2: neon.STR_H, 4: neon.STR_S, 8: neon.STR_D}
 
 
-def kernel(name: str, parameters: str, summary: str) -> AArch64Code:
-    return AArch64Code(name, f"{name}({parameters})\n{summary}", clears_vectors=False)
+def kernel(name: str, signature: Signature) -> AArch64Code:
+    """It leaves its registers to the caller's wipe."""
+    return AArch64Code(name, signature, clears_vectors=False)
 
 
 def gather(code: AArch64Code, window: Register, start: int, bits: int) -> Register:
@@ -55,8 +59,8 @@ def _read(
 
 
 def unpack(name: str, n: int, bits: int, signed: bool = False) -> Function:
-    kind, shift = ("int16_t", neon.SSHR) if signed else ("uint16_t", neon.USHR)
-    code = kernel(name, f"{kind} *out, const uint8_t *packed", f"Reads {n} values of {bits} bits.")
+    code = kernel(name, codec.unpacks(n, bits, signed))
+    shift = neon.SSHR if signed else neon.USHR
     return _read(code, n, bits, lambda fields: code(shift["8h"], fields, 16 - bits))
 
 
@@ -64,12 +68,11 @@ def sample(name: str, n: int, bits: int) -> Function:
     """The ones in the lower half minus those in the upper are, with the upper half inverted, the
     ones in the field minus half its width."""
     half = bits // 2
-    summary = f"Of each {bits} bits, the ones in the lower half minus those in the upper half."
-    code = kernel(name, "int16_t *out, const uint8_t *packed", summary)
+    code = kernel(name, codec.samples(n, bits))
 
     def convert(fields: Register) -> Register:
         low = code(neon.USHR["8h"], fields, 16 - bits)
-        flipped = code(neon.EOR, low, code.vector_constant((1 << half) - 1 << half))
+        flipped = code(neon.EOR, low, code.vector_constant(((1 << half) - 1) << half))
         ones = code(neon.CNT, flipped)
         ones = code(neon.UADDLP["16b"], ones) if bits > 8 else ones
         return code(neon.SUB["8h"], ones, code.vector_constant(half))
@@ -99,12 +102,7 @@ def store_group(
 
 def pack(name: str, n: int, bits: int, dropped: int | None = None) -> Function:
     """With `dropped`, it takes an offset to add, and then drops that many low bits."""
-    if dropped is None:
-        summary = f"Packs the low {bits} bits of {n} values."
-        code = kernel(name, "uint8_t *out, const int16_t *values", summary)
-    else:
-        summary = f"Packs bits {dropped} to {dropped + bits - 1} of {n} values plus offset."
-        code = kernel(name, "uint8_t *out, const uint16_t *values, uint32_t offset", summary)
+    code = kernel(name, codec.packs(n, bits, dropped))
     out, values = code.pointer_argument("out"), code.pointer_argument("values")
     offset = None if dropped is None else code(neon.DUP["8h"], code.argument())
     groups, dropped = 4, dropped or 0
@@ -112,7 +110,7 @@ def pack(name: str, n: int, bits: int, dropped: int | None = None) -> Function:
         for group in range(groups):
             fields = code(neon.LDR, values.at(group * VECTOR_BYTES))
             fields = code(neon.ADD["8h"], fields, offset) if offset else fields
-            fields = code(neon.AND, fields, code.vector_constant((1 << bits) - 1 << dropped))
+            fields = code(neon.AND, fields, code.vector_constant(((1 << bits) - 1) << dropped))
             store_group(code, out, group * bits, fields, bits, dropped)
         code.advance(values, groups * VECTOR_BYTES)
         code.advance(out, groups * bits)
@@ -120,8 +118,7 @@ def pack(name: str, n: int, bits: int, dropped: int | None = None) -> Function:
 
 
 def add_multiple(name: str, n: int, bits: int) -> Function:
-    parameters = "uint16_t *sum, const uint16_t *a, int32_t factor"
-    code = kernel(name, parameters, f"sum += factor a, modulo 2^{bits}.")
+    code = kernel(name, codec.adds_multiple(n, bits))
     total, a = code.pointer_argument("sum"), code.pointer_argument("a")
     factor = code(neon.DUP["8h"], code.argument())
     with code.loop("Two vectors", n // (2 * GROUP)):

@@ -16,6 +16,7 @@ from ringmul.generate.kernels.bounds import Lowered
 from ringmul.generate.kernels.field import WHEN_NEEDED, Field
 from ringmul.generate.kernels.networks import Network, layers_title
 from ringmul.generate.kernels.reducers import Barrett, Factor
+from ringmul.generate.kernels.transform import in_place
 from ringmul.generate.kernels.vector_ntt import (
     Pass,
     Places,
@@ -66,7 +67,7 @@ class _Transform:
 
     def __init__(self, name: str, ntt: Ntt, bound: int, network: Network) -> None:
         bits = lane_bits(ntt)
-        self.code = kernel(name, f"int{bits}_t *a", "")
+        self.code = kernel(name, in_place(ntt, bits, network is not Network.FORWARD, bound, None))
         self.ntt, self.bound, self.network = ntt, bound, network
         self.data = self.code.pointer_argument("a")
         self.lanes = NeonLanes(self.code, bits, Barrett(ntt.modulus, bits))
@@ -133,5 +134,5 @@ def transform(name: str, ntt: Ntt, bound: int, inverse: bool) -> Lowered:
     for one in (passes.inner, passes.outer) if inverse else (passes.outer, passes.inner):
         one()
     function = passes.code.finish()
-    function.description += f"For |a| <= {bound}; |out| <= {passes.bound}."
+    function.signature = in_place(ntt, lane_bits(ntt), inverse, bound, passes.bound)
     return Lowered(function, passes.bound)

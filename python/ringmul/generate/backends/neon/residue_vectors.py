@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from ringmul.algebra.ntt import Ntt
 from ringmul.generate.backends.neon.modular import NeonLanes, Word
@@ -17,10 +18,19 @@ from ringmul.generate.kernels.bounds import Bounded, require_exact
 from ringmul.generate.kernels.field import WHEN_NEEDED, Field
 from ringmul.generate.kernels.networks import Network
 from ringmul.generate.kernels.reducers import Barrett, Factor, montgomery_bound
+from ringmul.generate.kernels.transform import lifted_inverse
 from ringmul.generate.kernels.vector_ntt import Pass, in_order
 from ringmul.generate.machine.aarch64_builder import AArch64Code
 from ringmul.generate.machine.code import Function, Lane, Pointer, Register
 from ringmul.generate.plan import NttPlan, PlanError
+from ringmul.generate.signature import (
+    INT16,
+    INT32,
+    Signature,
+    reads,
+    updates,
+    writes,
+)
 from ringmul.isa import neon
 from ringmul.isa.neon import VECTOR_BYTES
 
@@ -97,7 +107,7 @@ class _Loop:
         return self.vectors.bound
 
 
-class Kernels:
+class _Multiplier:
     """Writes the kernels of one plan, and holds the bounds that they hand to each other.
 
     An image holds the residues of each prime in turn. A prepared secret is two images: z s, then s.
@@ -114,14 +124,15 @@ class Kernels:
         self.part_bytes = self.n // self.width * VECTOR_BYTES
         self.image_bytes = self.part_bytes * len(plan.ntts)
         self.prepared_bound = self.image_bound = self.sum_bound = 0
+        self.element = INT32 if self.has_words else INT16
+        self.length = self.n * len(plan.ntts)  # of an image
 
-    def _code(self, name: str, parameters: str) -> AArch64Code:
-        name = f"{self.prefix}_{name}"
-        return AArch64Code(name, f"{name}({parameters})", clears_vectors=False)
+    def _code(self, name: str) -> AArch64Code:
+        return AArch64Code(f"{self.prefix}_{name}", "", clears_vectors=False)
 
     @staticmethod
-    def _finish(code: AArch64Code, summary: str) -> Function:
-        code.function.description += f"\n{summary}"
+    def _finish(code: AArch64Code, signature: Signature) -> Function:
+        code.function.signature = signature
         return code.finish()
 
     def _outer(self, field: _Prime, network: Network, first: int = 0, vectors: int = 1) -> _Loop:
@@ -191,15 +202,19 @@ class Kernels:
             return loop.store(out)
 
     def prepare(self) -> Function:
-        code = self._code("prepare", "int16_t *out, const int16_t *s")
+        code = self._code("prepare")
         out, s = code.pointer_argument("out"), code.pointer_argument("s")
         fields = (_Prime(code, ntt) for ntt in self.plan.ntts)
         self.prepared_bound = max(self._prepare_part(field, out, s) for field in fields)
-        bound = self.plan.problem.secret_bound
-        return self._finish(code, f"|s| <= {bound} gives |out| <= {self.prepared_bound}.")
+        signature = Signature(
+            "Transforms s, and writes z s and then s.",
+            writes("out", self.element, 2 * self.length, self.prepared_bound),
+            reads("s", INT16, self.n, self.plan.problem.secret_bound),
+        )
+        return self._finish(code, signature)
 
     def forward(self) -> Function:
-        code = self._code("forward", "int16_t *out, const int16_t *a")
+        code = self._code("forward")
         out, a = code.pointer_argument("out"), code.pointer_argument("a")
         for ntt in self.plan.ntts:
             field = _Prime(code, ntt)
@@ -212,8 +227,12 @@ class Kernels:
                 loop.load(out, bound)
                 loop.layers(limit)
                 self.image_bound = max(self.image_bound, loop.store(out))
-        bound = self.plan.operand_bound
-        return self._finish(code, f"|a| <= {bound} gives |out| <= {self.image_bound}.")
+        signature = Signature(
+            "Transforms a.",
+            writes("out", self.element, self.length, self.image_bound),
+            reads("a", INT16, self.n, self.plan.operand_bound),
+        )
+        return self._finish(code, signature)
 
     def _products(self, field: _Prime, a: Pointer, s: Pointer, at: int, terms: int) -> Vector:
         code, lanes = field.code, field.lanes
@@ -239,7 +258,7 @@ class Kernels:
 
     def dot(self, terms: int, accumulates: bool = False) -> Function:
         name = "accumulate" if accumulates else f"dot{terms}"
-        code = self._code(name, "int16_t *out, const int16_t *a, const int16_t *s")
+        code = self._code(name)
         # `out` may be `a`, as each vector is read before it is written.
         out, a, s = pointers = [code.pointer_argument(each) for each in ("out", "a", "s")]
         step = VECTOR_BYTES * (2 if terms * self.width <= 8 else 1)
@@ -258,10 +277,17 @@ class Kernels:
             bound = max(bound, total.bound)
         self.sum_bound = max(self.sum_bound, bound)
         summary = "out += a s" if accumulates else f"out = the sum of {terms} products a s"
-        return self._finish(code, f"{summary}, over 2^{field.lanes.bits}. |out| <= {bound}.")
+        result = partial(updates, after=bound) if accumulates else partial(writes, values=bound)
+        signature = Signature(
+            f"{summary}, over 2^{self.element.bits}. out may be a.",
+            result("out", self.element, self.length),
+            reads("a", self.element, terms * self.length, self.image_bound),
+            reads("s", self.element, terms * 2 * self.length, self.prepared_bound),
+        )
+        return self._finish(code, signature)
 
     def inverse(self) -> Function:
-        code = self._code("inverse", "uint16_t *r, int16_t *sum")
+        code = self._code("inverse")
         r, total = code.pointer_argument("r"), code.pointer_argument("sum")
         first_bound = 0
         for index, ntt in enumerate(self.plan.ntts):
@@ -298,8 +324,8 @@ class Kernels:
                     else:
                         code.put(neon.STR_D, self._exact_product(field, value, twist), r.at(at))
                 code.advance(r, 2 * self.width)
-        bits = self.plan.problem.bits
-        return self._finish(code, f"r = sum modulo 2^{bits}, for |sum| <= {self.sum_bound}.")
+        sums = updates("sum", self.element, self.length, self.sum_bound)
+        return self._finish(code, lifted_inverse(self.plan, sums))
 
     def _masked(self, code: AArch64Code, value: Register) -> Register:
         return code(neon.AND, value, code.vector_constant((1 << self.plan.problem.bits) - 1))
@@ -333,7 +359,7 @@ class Kernels:
 
 
 def ntt_kernels(plan: NttPlan, prefix: str) -> list[Function]:
-    kernels = Kernels(plan, prefix)
+    kernels = _Multiplier(plan, prefix)
     return [
         kernels.prepare(),
         kernels.forward(),

@@ -7,6 +7,12 @@ from contextlib import AbstractContextManager
 
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register
+from ringmul.generate.signature import (
+    INT32,
+    Scalar,
+    Signature,
+    updates,
+)
 from ringmul.isa import thumb
 
 KEY = 4  # bytes
@@ -20,9 +26,11 @@ Exchange = Callable[[Pointer, Pointer], None]
 ExchangeLoop = Callable[[Code, Register, Sequence[int]], AbstractContextManager[Exchange]]
 
 
-def _start(name: str, more: str = "") -> tuple[Code, Pointer, Pointer, Register]:
+def _start(name: str, *more: Scalar) -> tuple[Code, Pointer, Pointer, Register]:
     """The two sides share an array but no key, so they count as different buffers."""
-    code = Code(name, f"{name}(int32_t *low, int32_t *high, size_t bytes{more})")
+    summary = "Orders low[i] and high[i], for `bytes` of keys in runs that alternate with gaps."
+    sides = (updates(side, INT32, "up to bytes / 2").aligned(KEY) for side in ("low", "high"))
+    code = Code(name, Signature(summary, *sides, Scalar("bytes"), *more))
     return code, code.pointer_argument("low"), code.pointer_argument("high"), code.argument()
 
 
@@ -36,7 +44,7 @@ def _short_runs(name: str, offsets: Sequence[int], loop: ExchangeLoop) -> Functi
 
 
 def _long_runs(name: str, loop: ExchangeLoop) -> Function:
-    code, low, high, length = _start(name, ", size_t run_bytes")
+    code, low, high, length = _start(name, Scalar("run_bytes"))
     run = code.argument()
     offset, jump = code.literal(0), code(thumb.ADD, run, PASS_BYTES)
     with loop(code, length, NEIGHBOURS) as exchange:

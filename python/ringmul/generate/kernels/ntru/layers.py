@@ -13,6 +13,15 @@ from ringmul.generate.kernels.ntru.columns import Columns
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.generate.plan import PlanError
+from ringmul.generate.signature import (
+    UINT16,
+    Buffer,
+    Scalar,
+    Signature,
+    reads,
+    updates,
+    writes,
+)
 from ringmul.isa.forms import Form
 
 COEFFICIENT = 2  # bytes
@@ -33,19 +42,23 @@ class Machine(Protocol):
     ) -> AbstractContextManager[None]:
         """A loop whose body advances `pointer` by one column."""
 
-    def leaves(self, name: str, description: str, size: int, count: int) -> Function:
+    def leaves(self, name: str, signature: Signature, size: int, count: int) -> Function:
         """A function that solves `count` neighbouring nodes."""
 
-    def unscale(self, name: str, description: str, factor: int, shift: int) -> Function:
+    def unscale(self, name: str, signature: Signature, factor: int, shift: int) -> Function:
         """A function that multiplies coefficients, shifts them right and masks them."""
+
+
+def _by_column(machine: Machine, buffer: Buffer) -> Buffer:
+    return buffer.aligned(machine.column * COEFFICIENT)
 
 
 class _Pass(NamedTuple):
     """A program, with the blocks that it reads and writes."""
 
     program: Callable[[Lanes[Register], Sequence[Register]], Iterator[tuple[int, Register]]]
-    reads: Sequence[int]
-    writes: Sequence[int]
+    sources: Sequence[int]
+    results: Sequence[int]
 
 
 @dataclass(frozen=True)
@@ -60,7 +73,10 @@ class _Layer:
 
     def _kernel(self, name: str, out: str, source: str, *loops: Sequence[_Pass]) -> Function:
         summary = f"{self.split.name}, with children of size {self.size}."
-        code = Code(name, f"{name}(uint16_t *{out}, const uint16_t *{source})\n{summary}")
+        child = NODE_BLOCKS * self.size
+        counts = {"node": self.split.ways * child, "children": self.split.points * child}
+        buffers = writes(out, UINT16, counts[out]), reads(source, UINT16, counts[source])
+        code = Code(name, Signature(summary, *(_by_column(self.machine, one) for one in buffers)))
         pointers = code.pointer_argument(out), code.pointer_argument(source)
         for passes in loops:
             self._loop(code, *pointers, passes)
@@ -68,16 +84,18 @@ class _Layer:
 
     def _loop(self, code: Code, out: Pointer, source: Pointer, passes: Sequence[_Pass]) -> None:
         machine, row = self.machine, self.size * COEFFICIENT
-        reads = Columns(code, source, (row * k for one in passes for k in one.reads), machine.load)
-        writes = Columns(code, out, (row * k for one in passes for k in one.writes), machine.store)
-        with machine.loop(code, "a column", self.size // machine.column, writes.pointers[0]):
+        loads = Columns(
+            code, source, (row * k for one in passes for k in one.sources), machine.load
+        )
+        stores = Columns(code, out, (row * k for one in passes for k in one.results), machine.store)
+        with machine.loop(code, "a column", self.size // machine.column, stores.pointers[0]):
             lanes = machine.lanes(code)
             for one in passes:
-                blocks = [code(machine.load, reads.at(row * k)) for k in one.reads]
+                blocks = [code(machine.load, loads.at(row * k)) for k in one.sources]
                 for k, value in one.program(lanes, blocks):
-                    code(machine.store, value, writes.at(row * k))
-            reads.end_pass()
-            writes.end_pass()
+                    code(machine.store, value, stores.at(row * k))
+            loads.end_pass()
+            stores.end_pass()
 
     def splitter(self, name: str) -> Function:
         split, ways = self.split, self.split.ways
@@ -97,15 +115,19 @@ def product_kernels(machine: Machine, plan: Layers, prefix: str) -> list[Functio
     if not plan.splits or plan.leaf % machine.column:
         raise PlanError(f"a product needs a split, and leaves of a multiple of {machine.column}")
     name, count = f"{prefix}{plan.size()}", plan.splits[-1].points
-    summary = f"(uint16_t *children)\nSolves {count} nodes of size {plan.leaf}."
-    kernels = [machine.leaves(f"{name}_leaves", f"{name}_leaves{summary}", plan.leaf, count)]
+    children = _by_column(machine, updates("children", UINT16, count * NODE_BLOCKS * plan.leaf))
+    solves = Signature(f"Solves {count} nodes of size {plan.leaf}.", children)
+    kernels = [machine.leaves(f"{name}_leaves", solves, plan.leaf, count)]
     for depth, split in enumerate(plan.splits):
         layer = _Layer(machine, split, plan.size(depth + 1))
         kernels += [layer.splitter(f"{name}_split{depth}"), layer.joiner(f"{name}_join{depth}")]
     factor, shift = plan.unscaling(8 * COEFFICIENT)
-    summary = (
-        "(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t masks)\n"
-        f"r = (root * {factor} mod 2^16) >> {shift} & mask, for a multiple of 16 bytes. "
-        "Both halves of `masks` hold the mask."
+    unscales = Signature(
+        f"r = ((root * {factor} mod 2^16) >> {shift}) & mask, for a multiple of 16 bytes. "
+        "Both halves of `masks` hold the mask.",
+        writes("r", UINT16, "bytes / 2"),
+        reads("root", UINT16, "bytes / 2"),
+        Scalar("bytes"),
+        Scalar("masks", "uint32_t"),
     )
-    return [*kernels, machine.unscale(f"{name}_unscale", f"{name}_unscale{summary}", factor, shift)]
+    return [*kernels, machine.unscale(f"{name}_unscale", unscales, factor, shift)]

@@ -9,6 +9,12 @@ from typing import NamedTuple
 from ringmul.algebra import divsteps
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Address, Register
+from ringmul.generate.signature import (
+    UINT32,
+    Scalar,
+    Signature,
+    updates,
+)
 from ringmul.isa.forms import Form
 
 WORD = 4
@@ -47,8 +53,11 @@ class Step:
 
     def __init__(self, prefix: str, words: int, p: int, forms: BitForms) -> None:
         name = f"{prefix}{words}_mod{p}"
-        masks = ", ".join(f"uint32_t {mask}" for mask in ("swap", "add", "negate")[:p])
-        self.code, self.forms = Code(name, f"{name}(uint32_t *planes, {masks})"), forms
+        length = (2 * p - 2) * (SPARE // WORD + 2 * words)
+        masks = (Scalar(mask, "uint32_t") for mask in ("swap", "add", "negate")[:p])
+        summary = f"One division step modulo {p}, as the masks say."
+        signature = Signature(summary, updates("planes", UINT32, length), *masks)
+        self.code, self.forms = Code(name, signature), forms
         self.planes = self.code.pointer_argument("planes")
         self.swap, *self.factor = (self.code.argument() for _ in range(p))
         self.row_bytes = 2 * words * WORD

@@ -6,16 +6,11 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from ringmul.algebra.toeplitz import SPLITS, Layers, Split
-from ringmul.generate.backends.avx2.ntru.kernel import Avx2Writer
-from ringmul.generate.backends.avx2.ntru.leaves import PairedColumns
-from ringmul.generate.backends.neon.ntru.kernel import NeonWriter
-from ringmul.generate.backends.neon.ntru.leaves import SchoolbookLeaves, ToeplitzLeaves
-from ringmul.generate.ctext.source import Source
-from ringmul.generate.kernels.ntru.application.product import TMVP, TOOM, Leaves, Method, Product
-from ringmul.generate.planner.adoption import adopt, adopt_intrinsics
+from ringmul.generate.kernels.ntru.application.product import Leaves, Product
+from ringmul.generate.planner.adoption import adopt
 from ringmul.generate.planner.coefficients import Coefficients, round_up
 from ringmul.generate.planner.machine import Machine
 from ringmul.generate.planner.methods import Candidate, refused
@@ -39,64 +34,43 @@ from ringmul.generate.planner.program import (
     counter,
 )
 from ringmul.generate.planner.task import Task
+from ringmul.generate.sets import offers
+from ringmul.generate.sets.kernel_set import (
+    Branches,
+    Destination,
+    SetOutput,
+)
 
 OUTER_FIRST = ("toom5", "toom4", "toom3", "karatsuba3", "karatsuba")
+ROLES = ("matrix", "vector")
 MOST_LAYERS = 5
 KEPT = 4  # of each kind, by the work in their leaves
 
 
-class _Leaf(NamedTuple):
-    size: int
-    solver: Leaves[Any]
-
-
-def _neon_leaf(size: int, *splits: str) -> _Leaf:
-    return _Leaf(size, ToeplitzLeaves(tuple(SPLITS[name] for name in splits)))
-
-
-LEAVES: dict[str, dict[Method, list[_Leaf]]] = {
-    "cortex-a72": {
-        TMVP: [
-            _neon_leaf(16, "karatsuba"),
-            _neon_leaf(24, "toom3"),
-            _neon_leaf(32, "karatsuba", "karatsuba"),
-            _neon_leaf(48, "toom3", "karatsuba"),
-            _neon_leaf(48, "karatsuba3", "karatsuba"),
-        ],
-        TOOM: [_Leaf(size, SchoolbookLeaves()) for size in (16, 24)],
-    },
-    "avx2": {TMVP: [_Leaf(size, PairedColumns()) for size in (16, 32, 48, 64)]},
-}
-
-
 def _kernels(
-    task: Task, machine: Machine, method: Method, plan: Layers, solver: Leaves[Any]
+    task: Task, machine: Machine, offer: Branches, plan: Layers, solver: Leaves[Any]
 ) -> dict[str, Kernel]:
     """By their roles."""
 
-    def lower(file: Source) -> None:
-        Product(Avx2Writer(task.prefix, file), plan, method, solver).write()
+    def lower(destination: Destination) -> SetOutput:
+        Product(writer := offer.writer(destination), plan, offer.method, solver).write()
+        return writer.result()
 
-    if machine.target:
-        Product(writer := NeonWriter(task.prefix), plan, method, solver).write()
-        kernels = adopt(machine, task.prefix, writer.result())
-    else:
-        kernels = adopt_intrinsics(machine, task.prefix, lower)
+    kernels = adopt(machine, task.prefix, lower)
     return {name.partition("_")[2]: kernel for name, kernel in kernels.items()}
 
 
 def _program(
-    task: Task, machine: Machine, method: Method, plan: Layers, solver: Leaves[Any]
+    task: Task, machine: Machine, offer: Branches, plan: Layers, solver: Leaves[Any]
 ) -> Program:
-    kernels, coefficients = (
-        _kernels(task, machine, method, plan, solver),
-        Coefficients(task, machine),
-    )
+    kernels = _kernels(task, machine, offer, plan, solver)
+    method, coefficients = offer.method, Coefficients(task, machine)
     size, branches = plan.size(), plan.splits[0].points
-    spread = plan.nodes(1, len(plan.splits)) * plan.leaf
-    matrix, vector = (k * plan.size(1) for k in (method.matrix_blocks, method.result_blocks))
-    lengths = [branches * matrix, branches * vector]
-    lengths += [method.matrix_blocks * spread, method.result_blocks * spread, 4 * spread // 3]
+    matrix, vector = (kernels[f"{role}_leaves"].halfwords(1) for role in ROLES)
+    lengths = [
+        kernels[f"{role}_{to}"].halfwords(0) for to in ("branches", "leaves") for role in ROLES
+    ]
+    lengths.append(kernels["join_leaves"].halfwords(2))
     starts = [0, *itertools.accumulate(round_up(length, 16) for length in lengths)]
     matrices, vectors, leaf_matrices, leaves, scratch = (WORK + start for start in starts[:-1])
     root, branch = leaf_matrices, counter("branch")  # the root is idle while the branches work
@@ -153,11 +127,11 @@ def _spelled(splits: Sequence[Split]) -> str:
 def candidates(task: Task, machines: Sequence[Machine]) -> Iterator[Candidate]:
     if not wraps(task):
         return
-    for method, leaves in LEAVES.get(task.cpu, {}).items():
-        if method.is_toeplitz and not is_binomial(task):
+    for family, offer in offers(task.cpu, Branches).items():
+        if offer.method.is_toeplitz and not is_binomial(task):
             continue
         found = []
-        for depth, leaf in itertools.product(range(2, MOST_LAYERS + 1), leaves):
+        for depth, leaf in itertools.product(range(2, MOST_LAYERS + 1), offer.leaves):
             for names in itertools.combinations_with_replacement(OUTER_FIRST, depth):
                 plan = Layers(tuple(SPLITS[name] for name in names), leaf.size)
                 whole = _with_leaf(plan, leaf.solver)
@@ -166,8 +140,8 @@ def candidates(task: Task, machines: Sequence[Machine]) -> Iterator[Candidate]:
                 if long_enough and lost + (task.q_bits or 0) <= BITS:
                     found.append((_work(whole), whole, plan, leaf.solver))
         for _, whole, plan, solver in sorted(found, key=lambda one: one[0])[:KEPT]:
-            inner = f".{_spelled(solver.splits)}" * bool(solver.splits)
-            name = f"wide-{method.name}-{_spelled(plan.splits)}{inner}x{whole.leaf}"
-            yield Candidate(name, partial(_program, task, machines[0], method, plan, solver))
+            inner = f".{_spelled(solver.splits)}" if solver.splits else ""
+            name = f"{family}-{_spelled(plan.splits)}{inner}x{whole.leaf}"
+            yield Candidate(name, partial(_program, task, machines[0], offer, plan, solver))
         if not found:
-            yield refused(f"wide-{method.name}", "the ring is too small for two splits")
+            yield refused(family, "the ring is too small for two splits")

@@ -14,6 +14,7 @@ from typing import Any
 from ringmul.algebra.toeplitz import NODE_BLOCKS, SPLITS, VECTOR_BLOCK, Layers, Split
 from ringmul.generate.ctext.source import Pointer
 from ringmul.generate.kernels.ntru.layers import product_kernels
+from ringmul.generate.machine.code import Function
 from ringmul.generate.plan import PlanError
 from ringmul.generate.planner.adoption import adopt
 from ringmul.generate.planner.coefficients import Coefficients, round_up
@@ -34,6 +35,10 @@ from ringmul.generate.planner.program import (
     counter,
 )
 from ringmul.generate.planner.task import Task
+from ringmul.generate.sets import offers
+from ringmul.generate.sets.kernel_set import (
+    Nodes,
+)
 
 BITS = 16
 MOST_TOOMS, MOST_LAYERS = 4, 7
@@ -127,9 +132,13 @@ def _leaves(machine: Machine, size: int, count: int) -> Kernel:
 
 def _kernels(task: Task, machine: Machine, plan: Layers) -> list[Kernel]:
     """The leaves, and then the splitter and the joiner of each layer."""
-    if machine.toeplitz:
-        functions = product_kernels(machine.toeplitz, plan, f"{task.prefix}_tmvp")
-        return list(adopt(machine, task.prefix, functions[: 1 + 2 * len(plan.splits)]).values())
+    if offer := offers(task.cpu, Nodes).get("tmvp"):
+
+        def lower(prefix: str) -> list[Function]:
+            *kernels, _unscale = product_kernels(offer.machine, plan, f"{prefix}_tmvp")
+            return kernels
+
+        return list(adopt(machine, task.prefix, lower).values())
     layers = (_layer(machine, k, split, plan.size(k + 1)) for k, split in enumerate(plan.splits))
     return [_leaves(machine, plan.leaf, plan.splits[-1].points), *itertools.chain(*layers)]
 

@@ -48,8 +48,9 @@
     .endm
 #endif
 
-/* ringmul_mldsa_forward(int32_t *a)
- * For |a| <= 8380416; |out| <= 42069561. */
+/* void ringmul_mldsa_forward(int32_t *a)
+ * The NTT modulo 8380417, in place.
+ * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-42069561, 42069561] */
     .section .text.ringmul_mldsa_forward,"ax",%progbits
     .global ringmul_mldsa_forward
     .type ringmul_mldsa_forward, %function
@@ -466,8 +467,9 @@ ringmul_mldsa_forward_roots1:
     .word 540420426, 1054478, -374860238, -731434
     .size ringmul_mldsa_forward_roots1, . - ringmul_mldsa_forward_roots1
 
-/* ringmul_mldsa_inverse(int32_t *sum), |sum| <= 8380416
- * 1 NTT^-1(sum) modulo 8380417; centred, in place. */
+/* void ringmul_mldsa_inverse(int32_t *sum)
+ * 1 NTT^-1(sum) modulo 8380417, in place.
+ * sum: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-4190208, 4190208] */
     .section .text.ringmul_mldsa_inverse,"ax",%progbits
     .global ringmul_mldsa_inverse
     .type ringmul_mldsa_inverse, %function

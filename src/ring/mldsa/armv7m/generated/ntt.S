@@ -48,8 +48,9 @@
     .endm
 #endif
 
-/* ringmul_mldsa_forward(int32_t *a)
- * For |a| <= 8380416; |out| <= 176608777. */
+/* void ringmul_mldsa_forward(int32_t *a)
+ * The NTT modulo 8380417, in place.
+ * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-176608777, 176608777] */
     .section .text.ringmul_mldsa_forward,"ax",%progbits
     .global ringmul_mldsa_forward
     .type ringmul_mldsa_forward, %function
@@ -719,8 +720,9 @@ ringmul_mldsa_forward_roots2:
     .word 1054478, 8246, 10570, -731434, -5720, 5682
     .size ringmul_mldsa_forward_roots2, . - ringmul_mldsa_forward_roots2
 
-/* ringmul_mldsa_inverse(int32_t *sum), |sum| <= 8380416
- * 1 NTT^-1(sum) modulo 8380417; |out| <= 4218877, in place. */
+/* void ringmul_mldsa_inverse(int32_t *sum)
+ * 1 NTT^-1(sum) modulo 8380417, in place.
+ * sum: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-4218877, 4218877] */
     .section .text.ringmul_mldsa_inverse,"ax",%progbits
     .global ringmul_mldsa_inverse
     .type ringmul_mldsa_inverse, %function

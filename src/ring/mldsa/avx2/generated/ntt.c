@@ -286,7 +286,8 @@ __attribute__((aligned(32))) static const int32_t ringmul_mldsa_twiddles_7[961] 
     -884028900, -1468094375, 697431594, -969828647, -257810265, -654314933, 0
 };
 
-/* For |a| <= 8380416; |out| <= 75663743. */
+/* The NTT modulo 8380417, in place.
+ * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-75663743, 75663743] */
 void ringmul_mldsa_forward(int32_t *a);
 void ringmul_mldsa_forward(int32_t *a) {
     const __m256i q0 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_q0));
@@ -952,7 +953,8 @@ void ringmul_mldsa_forward(int32_t *a) {
     }
 }
 
-/* For |a| <= 8380416; |out| <= 4263850. */
+/* The inverse NTT modulo 8380417, in place.
+ * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-4263850, 4263850] */
 void ringmul_mldsa_inverse(int32_t *a);
 void ringmul_mldsa_inverse(int32_t *a) {
     const __m256i q0 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_q0));

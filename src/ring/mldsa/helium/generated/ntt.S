@@ -48,8 +48,9 @@
     .endm
 #endif
 
-/* ringmul_mldsa_forward(int32_t *a)
- * For |a| <= 8380416; |out| <= 42225258. */
+/* void ringmul_mldsa_forward(int32_t *a)
+ * The NTT modulo 8380417, in place.
+ * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-42225258, 42225258] */
     .section .text.ringmul_mldsa_forward,"ax",%progbits
     .global ringmul_mldsa_forward
     .type ringmul_mldsa_forward, %function
@@ -518,8 +519,9 @@ ringmul_mldsa_forward_roots3:
     .word -781875, -731434, 904878186, -967019376, -200355636, -187430119
     .size ringmul_mldsa_forward_roots3, . - ringmul_mldsa_forward_roots3
 
-/* ringmul_mldsa_inverse(int32_t *a)
- * For |a| <= 8380416; |out| <= 8229106. */
+/* void ringmul_mldsa_inverse(int32_t *a)
+ * The inverse NTT modulo 8380417, in place.
+ * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-8229106, 8229106] */
     .section .text.ringmul_mldsa_inverse,"ax",%progbits
     .global ringmul_mldsa_inverse
     .type ringmul_mldsa_inverse, %function

@@ -68,8 +68,9 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_mldsa_forward(int32_t *a)
- * For |a| <= 8380416; |out| <= 42221231. */
+/* void ringmul_mldsa_forward(int32_t *a)
+ * The NTT modulo 8380417, in place.
+ * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-42221231, 42221231] */
     begin_function ringmul_mldsa_forward
     sub sp, sp, #48
     .cfi_adjust_cfa_offset 48
@@ -677,8 +678,9 @@ _\name\():
     .word -781875, -731434, 904878186, -967019376, -200355636, -187430119
     end_symbol ringmul_mldsa_forward_twiddles5
 
-/* ringmul_mldsa_inverse(int32_t *a)
- * For |a| <= 8380416; |out| <= 4305662. */
+/* void ringmul_mldsa_inverse(int32_t *a)
+ * The inverse NTT modulo 8380417, in place.
+ * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-4305662, 4305662] */
     begin_function ringmul_mldsa_inverse
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64

@@ -48,8 +48,9 @@
     .endm
 #endif
 
-/* ringmul_mlkem_forward(int16_t *a)
- * For |a| <= 3328; |out| <= 14976. */
+/* void ringmul_mlkem_forward(int16_t *a)
+ * The NTT modulo 3329, in place.
+ * a: 256 x int16_t, aligned 16, reads [-3328, 3328], writes [-14976, 14976] */
     .section .text.ringmul_mlkem_forward,"ax",%progbits
     .global ringmul_mlkem_forward
     .type ringmul_mlkem_forward, %function
@@ -415,8 +416,9 @@ ringmul_mlkem_forward_roots1:
     .word 1583035408, -1572714068, -508325958, 1174052340, 1141798155, -1515946703
     .size ringmul_mlkem_forward_roots1, . - ringmul_mlkem_forward_roots1
 
-/* ringmul_mlkem_inverse(int16_t *sum), |sum| <= 6195
- * 1 NTT^-1(sum) modulo 3329; centred, in place. */
+/* void ringmul_mlkem_inverse(int16_t *sum)
+ * 1 NTT^-1(sum) modulo 3329, in place.
+ * sum: 256 x int16_t, aligned 16, reads [-6195, 6195], writes [-1664, 1664] */
     .section .text.ringmul_mlkem_inverse,"ax",%progbits
     .global ringmul_mlkem_inverse
     .type ringmul_mlkem_inverse, %function
@@ -846,8 +848,9 @@ ringmul_mlkem_inverse_roots1:
     .word -1918478933, 570253994
     .size ringmul_mlkem_inverse_roots1, . - ringmul_mlkem_inverse_roots1
 
-/* ringmul_mlkem_reduce(int16_t *a)
- * From any values to [0, 3329). */
+/* void ringmul_mlkem_reduce(int16_t *a)
+ * Reduces modulo 3329.
+ * a: 256 x int16_t, aligned 16, reads any, writes [0, 3328] */
     .section .text.ringmul_mlkem_reduce,"ax",%progbits
     .global ringmul_mlkem_reduce
     .type ringmul_mlkem_reduce, %function
@@ -987,8 +990,12 @@ ringmul_mlkem_reduce:
     end_code
     .size ringmul_mlkem_reduce, . - ringmul_mlkem_reduce
 
-/* ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
- * For 12-bit a, |b| <= 14976 and any sum; |out| <= 6195. */
+/* void ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t
+ * first)
+ * sum += a b, for the coefficients of the transform domain that start at number `first`.
+ * sum: 64 x int16_t, aligned 16, reads any, writes [-6195, 6195]
+ * a: 64 x int16_t, aligned 16, reads [0, 4095]
+ * b: 64 x int16_t, aligned 16, reads [-14976, 14976] */
     .section .text.ringmul_mlkem_multiply_add64,"ax",%progbits
     .global ringmul_mlkem_multiply_add64
     .type ringmul_mlkem_multiply_add64, %function
@@ -1249,8 +1256,12 @@ ringmul_mlkem_multiply_add64_roots:
     .word -1515946703, 1515946703
     .size ringmul_mlkem_multiply_add64_roots, . - ringmul_mlkem_multiply_add64_roots
 
-/* ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
- * For 12-bit a, |b| <= 14976 and any sum; |out| <= 6195. */
+/* void ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t *b, size_t
+ * first)
+ * sum += a b, for the coefficients of the transform domain that start at number `first`.
+ * sum: 256 x int16_t, aligned 16, reads any, writes [-6195, 6195]
+ * a: 256 x int16_t, aligned 16, reads [0, 4095]
+ * b: 256 x int16_t, aligned 16, reads [-14976, 14976] */
     .section .text.ringmul_mlkem_multiply_add256,"ax",%progbits
     .global ringmul_mlkem_multiply_add256
     .type ringmul_mlkem_multiply_add256, %function
@@ -1511,8 +1522,10 @@ ringmul_mlkem_multiply_add256_roots:
     .word -1515946703, 1515946703
     .size ringmul_mlkem_multiply_add256_roots, . - ringmul_mlkem_multiply_add256_roots
 
-/* ringmul_mlkem_pack(uint8_t *out, const int16_t *in)
- * Packs bits 0 to 11 of in. */
+/* void ringmul_mlkem_pack(uint8_t *out, const int16_t *in)
+ * Packs the low 12 bits of each value.
+ * out: 384 bytes, writes any
+ * in: 256 x int16_t, aligned 16, reads any */
     .section .text.ringmul_mlkem_pack,"ax",%progbits
     .global ringmul_mlkem_pack
     .type ringmul_mlkem_pack, %function
@@ -1582,8 +1595,10 @@ ringmul_mlkem_pack:
     end_code
     .size ringmul_mlkem_pack, . - ringmul_mlkem_pack
 
-/* ringmul_mlkem_unpack64(uint16_t *out, const uint8_t *in)
- * Reads 64 fields of 12 bits. */
+/* void ringmul_mlkem_unpack64(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 12 bits.
+ * out: 64 x uint16_t, aligned 16, writes [0, 4095]
+ * in: 96 bytes, reads any */
     .section .text.ringmul_mlkem_unpack64,"ax",%progbits
     .global ringmul_mlkem_unpack64
     .type ringmul_mlkem_unpack64, %function
@@ -1657,8 +1672,10 @@ ringmul_mlkem_unpack64:
     end_code
     .size ringmul_mlkem_unpack64, . - ringmul_mlkem_unpack64
 
-/* ringmul_mlkem_unpack256(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 12 bits. */
+/* void ringmul_mlkem_unpack256(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 12 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 4095]
+ * in: 384 bytes, reads any */
     .section .text.ringmul_mlkem_unpack256,"ax",%progbits
     .global ringmul_mlkem_unpack256
     .type ringmul_mlkem_unpack256, %function
@@ -1732,8 +1749,11 @@ ringmul_mlkem_unpack256:
     end_code
     .size ringmul_mlkem_unpack256, . - ringmul_mlkem_unpack256
 
-/* int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t in[48])
- * Appends the fields below 3329. Its addresses depend on `in`, which is public. */
+/* int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t *in)
+ * Appends the fields that are below 3329, and returns the new end. It may write the others after
+ * that. Its addresses depend on `in`, which is public.
+ * end: 32 x int16_t, aligned 2, writes [0, 4095]
+ * in: 48 bytes, reads any */
     .section .text.ringmul_mlkem_accept48,"ax",%progbits
     .global ringmul_mlkem_accept48
     .type ringmul_mlkem_accept48, %function
@@ -1855,8 +1875,11 @@ ringmul_mlkem_accept48:
     end_code
     .size ringmul_mlkem_accept48, . - ringmul_mlkem_accept48
 
-/* int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t in[168])
- * Appends the fields below 3329. Its addresses depend on `in`, which is public. */
+/* int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t *in)
+ * Appends the fields that are below 3329, and returns the new end. It may write the others after
+ * that. Its addresses depend on `in`, which is public.
+ * end: 112 x int16_t, aligned 2, writes [0, 4095]
+ * in: 168 bytes, reads any */
     .section .text.ringmul_mlkem_accept168,"ax",%progbits
     .global ringmul_mlkem_accept168
     .type ringmul_mlkem_accept168, %function
@@ -1978,8 +2001,10 @@ ringmul_mlkem_accept168:
     end_code
     .size ringmul_mlkem_accept168, . - ringmul_mlkem_accept168
 
-/* ringmul_mlkem_noise2(int16_t *a, const uint8_t *in)
- * a = noise from -2 to 2. */
+/* void ringmul_mlkem_noise2(int16_t *a, const uint8_t *in)
+ * a = centred binomial noise from -2 to 2.
+ * a: 256 x int16_t, aligned 16, writes [-2, 2]
+ * in: 128 bytes, reads any */
     .section .text.ringmul_mlkem_noise2,"ax",%progbits
     .global ringmul_mlkem_noise2
     .type ringmul_mlkem_noise2, %function
@@ -2058,8 +2083,10 @@ ringmul_mlkem_noise2:
     end_code
     .size ringmul_mlkem_noise2, . - ringmul_mlkem_noise2
 
-/* ringmul_mlkem_noise3(int16_t *a, const uint8_t *in)
- * a = noise from -3 to 3. */
+/* void ringmul_mlkem_noise3(int16_t *a, const uint8_t *in)
+ * a = centred binomial noise from -3 to 3.
+ * a: 256 x int16_t, aligned 16, writes [-3, 3]
+ * in: 192 bytes, reads any */
     .section .text.ringmul_mlkem_noise3,"ax",%progbits
     .global ringmul_mlkem_noise3
     .type ringmul_mlkem_noise3, %function
@@ -2170,8 +2197,10 @@ ringmul_mlkem_noise3:
     end_code
     .size ringmul_mlkem_noise3, . - ringmul_mlkem_noise3
 
-/* ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *in)
- * a += noise from -2 to 2. */
+/* void ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *in)
+ * a += centred binomial noise from -2 to 2.
+ * a: 256 x int16_t, aligned 16, reads [-32765, 32765], writes any
+ * in: 128 bytes, reads any */
     .section .text.ringmul_mlkem_add_noise2,"ax",%progbits
     .global ringmul_mlkem_add_noise2
     .type ringmul_mlkem_add_noise2, %function
@@ -2282,8 +2311,10 @@ ringmul_mlkem_add_noise2:
     end_code
     .size ringmul_mlkem_add_noise2, . - ringmul_mlkem_add_noise2
 
-/* ringmul_mlkem_compress1(uint8_t *out, int16_t *a)
- * Packs round(2 a / 3329), for any a. */
+/* void ringmul_mlkem_compress1(uint8_t *out, int16_t *a)
+ * Packs round(2 a / 3329) modulo 2. It may overwrite `a`.
+ * out: 32 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_mlkem_compress1,"ax",%progbits
     .global ringmul_mlkem_compress1
     .type ringmul_mlkem_compress1, %function
@@ -2471,8 +2502,10 @@ ringmul_mlkem_compress1:
     end_code
     .size ringmul_mlkem_compress1, . - ringmul_mlkem_compress1
 
-/* ringmul_mlkem_compress4(uint8_t *out, int16_t *a)
- * Packs round(16 a / 3329), for any a. */
+/* void ringmul_mlkem_compress4(uint8_t *out, int16_t *a)
+ * Packs round(16 a / 3329) modulo 16. It may overwrite `a`.
+ * out: 128 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_mlkem_compress4,"ax",%progbits
     .global ringmul_mlkem_compress4
     .type ringmul_mlkem_compress4, %function
@@ -2580,8 +2613,10 @@ ringmul_mlkem_compress4:
     end_code
     .size ringmul_mlkem_compress4, . - ringmul_mlkem_compress4
 
-/* ringmul_mlkem_compress5(uint8_t *out, int16_t *a)
- * Packs round(32 a / 3329), for any a. */
+/* void ringmul_mlkem_compress5(uint8_t *out, int16_t *a)
+ * Packs round(32 a / 3329) modulo 32. It may overwrite `a`.
+ * out: 160 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_mlkem_compress5,"ax",%progbits
     .global ringmul_mlkem_compress5
     .type ringmul_mlkem_compress5, %function
@@ -2777,8 +2812,10 @@ ringmul_mlkem_compress5:
     end_code
     .size ringmul_mlkem_compress5, . - ringmul_mlkem_compress5
 
-/* ringmul_mlkem_compress10(uint8_t *out, int16_t *a)
- * Packs round(1024 a / 3329), for any a. */
+/* void ringmul_mlkem_compress10(uint8_t *out, int16_t *a)
+ * Packs round(1024 a / 3329) modulo 1024. It may overwrite `a`.
+ * out: 320 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_mlkem_compress10,"ax",%progbits
     .global ringmul_mlkem_compress10
     .type ringmul_mlkem_compress10, %function
@@ -2927,8 +2964,10 @@ ringmul_mlkem_compress10:
     end_code
     .size ringmul_mlkem_compress10, . - ringmul_mlkem_compress10
 
-/* ringmul_mlkem_compress11(uint8_t *out, int16_t *a)
- * Packs round(2048 a / 3329), for any a. */
+/* void ringmul_mlkem_compress11(uint8_t *out, int16_t *a)
+ * Packs round(2048 a / 3329) modulo 2048. It may overwrite `a`.
+ * out: 352 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_mlkem_compress11,"ax",%progbits
     .global ringmul_mlkem_compress11
     .type ringmul_mlkem_compress11, %function
@@ -3201,8 +3240,10 @@ ringmul_mlkem_compress11:
     end_code
     .size ringmul_mlkem_compress11, . - ringmul_mlkem_compress11
 
-/* ringmul_mlkem_decompress10(int16_t *a, const uint8_t *in)
- * a = round(3329 in / 1024). */
+/* void ringmul_mlkem_decompress10(int16_t *a, const uint8_t *in)
+ * a = round(3329 field / 1024).
+ * a: 256 x int16_t, aligned 16, writes [0, 3328]
+ * in: 320 bytes, reads any */
     .section .text.ringmul_mlkem_decompress10,"ax",%progbits
     .global ringmul_mlkem_decompress10
     .type ringmul_mlkem_decompress10, %function
@@ -3307,8 +3348,10 @@ ringmul_mlkem_decompress10:
     end_code
     .size ringmul_mlkem_decompress10, . - ringmul_mlkem_decompress10
 
-/* ringmul_mlkem_decompress11(int16_t *a, const uint8_t *in)
- * a = round(3329 in / 2048). */
+/* void ringmul_mlkem_decompress11(int16_t *a, const uint8_t *in)
+ * a = round(3329 field / 2048).
+ * a: 256 x int16_t, aligned 16, writes [0, 3328]
+ * in: 352 bytes, reads any */
     .section .text.ringmul_mlkem_decompress11,"ax",%progbits
     .global ringmul_mlkem_decompress11
     .type ringmul_mlkem_decompress11, %function
@@ -3495,8 +3538,10 @@ ringmul_mlkem_decompress11:
     end_code
     .size ringmul_mlkem_decompress11, . - ringmul_mlkem_decompress11
 
-/* ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *in)
- * a += round(3329 in / 2). */
+/* void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *in)
+ * a += round(3329 field / 2).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 32 bytes, reads any */
     .section .text.ringmul_mlkem_add_decompressed1,"ax",%progbits
     .global ringmul_mlkem_add_decompressed1
     .type ringmul_mlkem_add_decompressed1, %function
@@ -3684,8 +3729,10 @@ ringmul_mlkem_add_decompressed1:
     end_code
     .size ringmul_mlkem_add_decompressed1, . - ringmul_mlkem_add_decompressed1
 
-/* ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *in)
- * a -= round(3329 in / 16). */
+/* void ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *in)
+ * a -= round(3329 field / 16).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 128 bytes, reads any */
     .section .text.ringmul_mlkem_subtract_decompressed4,"ax",%progbits
     .global ringmul_mlkem_subtract_decompressed4
     .type ringmul_mlkem_subtract_decompressed4, %function
@@ -3811,8 +3858,10 @@ ringmul_mlkem_subtract_decompressed4:
     end_code
     .size ringmul_mlkem_subtract_decompressed4, . - ringmul_mlkem_subtract_decompressed4
 
-/* ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *in)
- * a -= round(3329 in / 32). */
+/* void ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *in)
+ * a -= round(3329 field / 32).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 160 bytes, reads any */
     .section .text.ringmul_mlkem_subtract_decompressed5,"ax",%progbits
     .global ringmul_mlkem_subtract_decompressed5
     .type ringmul_mlkem_subtract_decompressed5, %function

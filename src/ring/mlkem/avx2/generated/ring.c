@@ -767,7 +767,8 @@ __attribute__((aligned(32))) static const int16_t ringmul_mlkem_twiddles_7[960] 
     8426, 4351, 4351
 };
 
-/* For |a| <= 3328; |out| <= 17715. */
+/* The NTT modulo 3329, in place.
+ * a: 256 x int16_t, aligned 16, reads [-3328, 3328], writes [-17715, 17715] */
 void ringmul_mlkem_forward(int16_t *a);
 void ringmul_mlkem_forward(int16_t *a) {
     const __m256i q0 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_q0));
@@ -1245,7 +1246,8 @@ void ringmul_mlkem_forward(int16_t *a) {
     }
 }
 
-/* For |a| <= 2944; |out| <= 2612. */
+/* The inverse NTT modulo 3329, in place.
+ * a: 256 x int16_t, aligned 16, reads [-2944, 2944], writes [-2612, 2612] */
 void ringmul_mlkem_inverse(int16_t *a);
 void ringmul_mlkem_inverse(int16_t *a) {
     const __m256i q0 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_q0));
@@ -1785,7 +1787,8 @@ void ringmul_mlkem_inverse(int16_t *a) {
     }
 }
 
-/* Any values, to [0, 3329). */
+/* Reduces modulo 3329.
+ * a: 256 x int16_t, aligned 16, reads any, writes [0, 3328] */
 void ringmul_mlkem_reduce(int16_t *a);
 void ringmul_mlkem_reduce(int16_t *a) {
     const __m256i q0 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_q0));
@@ -1822,7 +1825,9 @@ void ringmul_mlkem_reduce(int16_t *a) {
     }
 }
 
-/* From b to 2^16 (b0, z b1), and after that 2^16 (b1, b0). */
+/* Turns the transform at the start of `factor` into what the dot products take. From b to 2^16
+ * (b0, z b1), and after that 2^16 (b1, b0).
+ * factor: 512 x int16_t, aligned 16, reads [-17715, 17715], writes any */
 void ringmul_mlkem_prepare(int16_t *factor);
 void ringmul_mlkem_prepare(int16_t *factor) {
     const __m256i q0 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_q0));
@@ -1856,7 +1861,10 @@ void ringmul_mlkem_prepare(int16_t *factor) {
     }
 }
 
-/* The sum of 2 products, for factors prepared from |b| <= 17715; |sum| <= 2304. */
+/* The sum of the 2 products of a row with prepared factors.
+ * sum: 256 x int16_t, aligned 16, writes [-2304, 2304]
+ * row: 512 x int16_t, aligned 16, reads [0, 4095]
+ * factors: 1024 x int16_t, aligned 16, reads any */
 void ringmul_mlkem_dot2(int16_t *sum, const int16_t *row, const int16_t *factors);
 void ringmul_mlkem_dot2(int16_t *sum, const int16_t *row, const int16_t *factors) {
     #pragma GCC unroll 1
@@ -1890,7 +1898,10 @@ void ringmul_mlkem_dot2(int16_t *sum, const int16_t *row, const int16_t *factors
     }
 }
 
-/* The sum of 3 products, for factors prepared from |b| <= 17715; |sum| <= 2624. */
+/* The sum of the 3 products of a row with prepared factors.
+ * sum: 256 x int16_t, aligned 16, writes [-2624, 2624]
+ * row: 768 x int16_t, aligned 16, reads [0, 4095]
+ * factors: 1536 x int16_t, aligned 16, reads any */
 void ringmul_mlkem_dot3(int16_t *sum, const int16_t *row, const int16_t *factors);
 void ringmul_mlkem_dot3(int16_t *sum, const int16_t *row, const int16_t *factors) {
     #pragma GCC unroll 1
@@ -1933,7 +1944,10 @@ void ringmul_mlkem_dot3(int16_t *sum, const int16_t *row, const int16_t *factors
     }
 }
 
-/* The sum of 4 products, for factors prepared from |b| <= 17715; |sum| <= 2944. */
+/* The sum of the 4 products of a row with prepared factors.
+ * sum: 256 x int16_t, aligned 16, writes [-2944, 2944]
+ * row: 1024 x int16_t, aligned 16, reads [0, 4095]
+ * factors: 2048 x int16_t, aligned 16, reads any */
 void ringmul_mlkem_dot4(int16_t *sum, const int16_t *row, const int16_t *factors);
 void ringmul_mlkem_dot4(int16_t *sum, const int16_t *row, const int16_t *factors) {
     #pragma GCC unroll 1
@@ -1985,7 +1999,10 @@ void ringmul_mlkem_dot4(int16_t *sum, const int16_t *row, const int16_t *factors
     }
 }
 
-/* sum += a b, for 64 coefficients and |b| <= 17715; |sum| <= 1978 afterwards. */
+/* sum += a b, for the coefficients of the transform domain that start at number `first`.
+ * sum: 64 x int16_t, aligned 16, reads [-17715, 17715], writes [-1978, 1978]
+ * a: 64 x int16_t, aligned 16, reads [0, 4095]
+ * b: 64 x int16_t, aligned 16, reads [-17715, 17715] */
 void ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first);
 void ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first) {
     const __m256i q0 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_q0));
@@ -2038,13 +2055,15 @@ void ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t 
     }
 }
 
-/* a = 64 fields of 12 bits. */
-void ringmul_mlkem_unpack64(int16_t *a, const uint8_t *packed);
-void ringmul_mlkem_unpack64(int16_t *a, const uint8_t *packed) {
+/* Reads values that are congruent to fields of 12 bits.
+ * a: 64 x int16_t, aligned 16, writes [0, 4095]
+ * in: 96 bytes, reads any */
+void ringmul_mlkem_unpack64(int16_t *a, const uint8_t *in);
+void ringmul_mlkem_unpack64(int16_t *a, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 2; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 48 * i1));
-        const __m128i v1 = _mm_loadu_si128((const __m128i *)(packed + 48 * i1 + 12));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 48 * i1));
+        const __m128i v1 = _mm_loadu_si128((const __m128i *)(in + 48 * i1 + 12));
         const __m256i v2 = _mm256_setr_m128i(v0, v1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k7));
         const __m256i k4 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2052,8 +2071,8 @@ void ringmul_mlkem_unpack64(int16_t *a, const uint8_t *packed) {
         const __m256i v6 = _mm256_mullo_epi16(v5, k4);
         const __m256i v7 = _mm256_srli_epi16(v6, 4);
         _mm256_storeu_si256((__m256i *)(a + 32 * i1), v7);
-        const __m128i v8 = _mm_loadu_si128((const __m128i *)(packed + 48 * i1 + 24));
-        const __m128i v9 = _mm_loadu_si128((const __m128i *)(packed + 48 * i1 + 32));
+        const __m128i v8 = _mm_loadu_si128((const __m128i *)(in + 48 * i1 + 24));
+        const __m128i v9 = _mm_loadu_si128((const __m128i *)(in + 48 * i1 + 32));
         const __m256i v10 = _mm256_setr_m128i(v8, v9);
         const __m256i k11 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k9));
         const __m256i k12 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2064,7 +2083,10 @@ void ringmul_mlkem_unpack64(int16_t *a, const uint8_t *packed) {
     }
 }
 
-/* sum += a b, for 256 coefficients and |b| <= 17715; |sum| <= 1978 afterwards. */
+/* sum += a b, for the coefficients of the transform domain that start at number `first`.
+ * sum: 256 x int16_t, aligned 16, reads [-17715, 17715], writes [-1978, 1978]
+ * a: 256 x int16_t, aligned 16, reads [0, 4095]
+ * b: 256 x int16_t, aligned 16, reads [-17715, 17715] */
 void ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t *b, size_t first);
 void ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t *b, size_t first) {
     const __m256i q0 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_q0));
@@ -2117,13 +2139,15 @@ void ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t
     }
 }
 
-/* a = 256 fields of 12 bits. */
-void ringmul_mlkem_unpack256(int16_t *a, const uint8_t *packed);
-void ringmul_mlkem_unpack256(int16_t *a, const uint8_t *packed) {
+/* Reads values that are congruent to fields of 12 bits.
+ * a: 256 x int16_t, aligned 16, writes [0, 4095]
+ * in: 384 bytes, reads any */
+void ringmul_mlkem_unpack256(int16_t *a, const uint8_t *in);
+void ringmul_mlkem_unpack256(int16_t *a, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 48 * i1));
-        const __m128i v1 = _mm_loadu_si128((const __m128i *)(packed + 48 * i1 + 12));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 48 * i1));
+        const __m128i v1 = _mm_loadu_si128((const __m128i *)(in + 48 * i1 + 12));
         const __m256i v2 = _mm256_setr_m128i(v0, v1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k7));
         const __m256i k4 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2131,8 +2155,8 @@ void ringmul_mlkem_unpack256(int16_t *a, const uint8_t *packed) {
         const __m256i v6 = _mm256_mullo_epi16(v5, k4);
         const __m256i v7 = _mm256_srli_epi16(v6, 4);
         _mm256_storeu_si256((__m256i *)(a + 32 * i1), v7);
-        const __m128i v8 = _mm_loadu_si128((const __m128i *)(packed + 48 * i1 + 24));
-        const __m128i v9 = _mm_loadu_si128((const __m128i *)(packed + 48 * i1 + 32));
+        const __m128i v8 = _mm_loadu_si128((const __m128i *)(in + 48 * i1 + 24));
+        const __m128i v9 = _mm_loadu_si128((const __m128i *)(in + 48 * i1 + 32));
         const __m256i v10 = _mm256_setr_m128i(v8, v9);
         const __m256i k11 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k9));
         const __m256i k12 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2143,7 +2167,9 @@ void ringmul_mlkem_unpack256(int16_t *a, const uint8_t *packed) {
     }
 }
 
-/* Packs values below 2^12. */
+/* Packs fields of 12 bits.
+ * out: 384 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads [0, 3328] */
 void ringmul_mlkem_pack(uint8_t *out, const int16_t *a);
 void ringmul_mlkem_pack(uint8_t *out, const int16_t *a) {
     #pragma GCC unroll 1
@@ -2189,16 +2215,17 @@ void ringmul_mlkem_pack(uint8_t *out, const int16_t *a) {
     __builtin_memcpy(out + 376, &piece29, 8);
 }
 
-/* Not zero if a field is 3329 or more. */
-uint32_t ringmul_mlkem_out_of_range(const uint8_t *packed, size_t length);
-uint32_t ringmul_mlkem_out_of_range(const uint8_t *packed, size_t length) {
+/* Not zero if a field is 3329 or more. `length` is a multiple of 384.
+ * in: length bytes, reads any */
+uint32_t ringmul_mlkem_out_of_range(const uint8_t *in, size_t length);
+uint32_t ringmul_mlkem_out_of_range(const uint8_t *in, size_t length) {
     const __m256i k0 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k15));
     __m256i largest1 = k0;
-    for (; length > 0; length -= 384, packed += 384) {
+    for (; length > 0; length -= 384, in += 384) {
         #pragma GCC unroll 1
         for (size_t i2 = 0; i2 < 8; i2++) {
-            const __m128i v2 = _mm_loadu_si128((const __m128i *)(packed + 48 * i2));
-            const __m128i v3 = _mm_loadu_si128((const __m128i *)(packed + 48 * i2 + 12));
+            const __m128i v2 = _mm_loadu_si128((const __m128i *)(in + 48 * i2));
+            const __m128i v3 = _mm_loadu_si128((const __m128i *)(in + 48 * i2 + 12));
             const __m256i v4 = _mm256_setr_m128i(v2, v3);
             const __m256i k5 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k7));
             const __m256i k6 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2206,8 +2233,8 @@ uint32_t ringmul_mlkem_out_of_range(const uint8_t *packed, size_t length) {
             const __m256i v8 = _mm256_mullo_epi16(v7, k6);
             const __m256i v9 = _mm256_max_epu16(largest1, v8);
             largest1 = v9;
-            const __m128i v10 = _mm_loadu_si128((const __m128i *)(packed + 48 * i2 + 24));
-            const __m128i v11 = _mm_loadu_si128((const __m128i *)(packed + 48 * i2 + 32));
+            const __m128i v10 = _mm_loadu_si128((const __m128i *)(in + 48 * i2 + 24));
+            const __m128i v11 = _mm_loadu_si128((const __m128i *)(in + 48 * i2 + 32));
             const __m256i v12 = _mm256_setr_m128i(v10, v11);
             const __m256i k13 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k9));
             const __m256i k14 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2222,11 +2249,14 @@ uint32_t ringmul_mlkem_out_of_range(const uint8_t *packed, size_t length) {
     return ~(uint32_t)v19;
 }
 
-/* Appends the fields of 48 public bytes that are below 3329. */
-int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t *packed);
-int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t *packed) {
-    const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed));
-    const __m128i v1 = _mm_loadu_si128((const __m128i *)(packed + 12));
+/* Appends the fields that are below 3329, and returns the new end. It may write the others after
+ * that. Its addresses depend on `in`, which is public.
+ * end: 32 x int16_t, aligned 2, writes [0, 4095]
+ * in: 48 bytes, reads any */
+int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t *in);
+int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t *in) {
+    const __m128i v0 = _mm_loadu_si128((const __m128i *)(in));
+    const __m128i v1 = _mm_loadu_si128((const __m128i *)(in + 12));
     const __m256i v2 = _mm256_setr_m128i(v0, v1);
     const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k7));
     const __m256i k4 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2249,8 +2279,8 @@ int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t *packed) {
     const __m128i v18 = _mm_shuffle_epi8(v14, v17);
     _mm_storeu_si128((__m128i *)(end), v18);
     end += __builtin_popcount((unsigned)masks12 >> 16 & 255);
-    const __m128i v19 = _mm_loadu_si128((const __m128i *)(packed + 24));
-    const __m128i v20 = _mm_loadu_si128((const __m128i *)(packed + 32));
+    const __m128i v19 = _mm_loadu_si128((const __m128i *)(in + 24));
+    const __m128i v20 = _mm_loadu_si128((const __m128i *)(in + 32));
     const __m256i v21 = _mm256_setr_m128i(v19, v20);
     const __m256i k22 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k9));
     const __m256i k23 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2276,13 +2306,16 @@ int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t *packed) {
     return end;
 }
 
-/* Appends the fields of 168 public bytes that are below 3329. */
-int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t *packed);
-int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t *packed) {
+/* Appends the fields that are below 3329, and returns the new end. It may write the others after
+ * that. Its addresses depend on `in`, which is public.
+ * end: 112 x int16_t, aligned 2, writes [0, 4095]
+ * in: 168 bytes, reads any */
+int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t *in);
+int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 7; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1));
-        const __m128i v1 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1 + 8));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 24 * i1));
+        const __m128i v1 = _mm_loadu_si128((const __m128i *)(in + 24 * i1 + 8));
         const __m256i v2 = _mm256_setr_m128i(v0, v1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k9));
         const __m256i k4 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2309,12 +2342,14 @@ int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t *packed) {
     return end;
 }
 
-/* a = noise from -2 to 2. */
-void ringmul_mlkem_noise2(int16_t *a, const uint8_t *packed);
-void ringmul_mlkem_noise2(int16_t *a, const uint8_t *packed) {
+/* a = centred binomial noise from -2 to 2.
+ * a: 256 x int16_t, aligned 16, writes [-2, 2]
+ * in: 128 bytes, reads any */
+void ringmul_mlkem_noise2(int16_t *a, const uint8_t *in);
+void ringmul_mlkem_noise2(int16_t *a, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k17));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2329,7 +2364,7 @@ void ringmul_mlkem_noise2(int16_t *a, const uint8_t *packed) {
         const __m256i v12 = _mm256_shuffle_epi8(ones6, v8);
         const __m256i v13 = _mm256_sub_epi16(v11, v12);
         _mm256_storeu_si256((__m256i *)(a + 32 * i1), v13);
-        const __m128i v14 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v14 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v15 = _mm256_broadcastsi128_si256(v14);
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k20));
         const __m256i k17 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2347,12 +2382,14 @@ void ringmul_mlkem_noise2(int16_t *a, const uint8_t *packed) {
     }
 }
 
-/* a = noise from -3 to 3. */
-void ringmul_mlkem_noise3(int16_t *a, const uint8_t *packed);
-void ringmul_mlkem_noise3(int16_t *a, const uint8_t *packed) {
+/* a = centred binomial noise from -3 to 3.
+ * a: 256 x int16_t, aligned 16, writes [-3, 3]
+ * in: 192 bytes, reads any */
+void ringmul_mlkem_noise3(int16_t *a, const uint8_t *in);
+void ringmul_mlkem_noise3(int16_t *a, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 24 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k21));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k22));
@@ -2367,7 +2404,7 @@ void ringmul_mlkem_noise3(int16_t *a, const uint8_t *packed) {
         const __m256i v12 = _mm256_shuffle_epi8(ones6, v8);
         const __m256i v13 = _mm256_sub_epi16(v11, v12);
         _mm256_storeu_si256((__m256i *)(a + 32 * i1), v13);
-        const __m128i v14 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1 + 8));
+        const __m128i v14 = _mm_loadu_si128((const __m128i *)(in + 24 * i1 + 8));
         const __m256i v15 = _mm256_broadcastsi128_si256(v14);
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k24));
         const __m256i k17 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k22));
@@ -2385,12 +2422,14 @@ void ringmul_mlkem_noise3(int16_t *a, const uint8_t *packed) {
     }
 }
 
-/* a += noise from -2 to 2. */
-void ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *packed);
-void ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *packed) {
+/* a += centred binomial noise from -2 to 2.
+ * a: 256 x int16_t, aligned 16, reads [-32765, 32765], writes any
+ * in: 128 bytes, reads any */
+void ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *in);
+void ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k17));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2407,7 +2446,7 @@ void ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *packed) {
         const __m256i v14 = _mm256_loadu_si256((const __m256i *)(a + 32 * i1));
         const __m256i v15 = _mm256_add_epi16(v14, v13);
         _mm256_storeu_si256((__m256i *)(a + 32 * i1), v15);
-        const __m128i v16 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v16 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v17 = _mm256_broadcastsi128_si256(v16);
         const __m256i k18 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k20));
         const __m256i k19 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -2427,7 +2466,9 @@ void ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *packed) {
     }
 }
 
-/* Packs round(2 a / 3329), for any a. */
+/* Packs round(2 a / 3329) modulo 2. It may overwrite `a`.
+ * out: 32 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
 void ringmul_mlkem_compress1(uint8_t *out, int16_t *a);
 void ringmul_mlkem_compress1(uint8_t *out, int16_t *a) {
     #pragma GCC unroll 1
@@ -2502,7 +2543,9 @@ void ringmul_mlkem_compress1(uint8_t *out, int16_t *a) {
     }
 }
 
-/* Packs round(16 a / 3329), for any a. */
+/* Packs round(16 a / 3329) modulo 16. It may overwrite `a`.
+ * out: 128 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
 void ringmul_mlkem_compress4(uint8_t *out, int16_t *a);
 void ringmul_mlkem_compress4(uint8_t *out, int16_t *a) {
     #pragma GCC unroll 1
@@ -2571,7 +2614,9 @@ void ringmul_mlkem_compress4(uint8_t *out, int16_t *a) {
     }
 }
 
-/* Packs round(32 a / 3329), for any a. */
+/* Packs round(32 a / 3329) modulo 32. It may overwrite `a`.
+ * out: 160 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
 void ringmul_mlkem_compress5(uint8_t *out, int16_t *a);
 void ringmul_mlkem_compress5(uint8_t *out, int16_t *a) {
     #pragma GCC unroll 1
@@ -2652,7 +2697,9 @@ void ringmul_mlkem_compress5(uint8_t *out, int16_t *a) {
     }
 }
 
-/* Packs round(1024 a / 3329), for any a. */
+/* Packs round(1024 a / 3329) modulo 1024. It may overwrite `a`.
+ * out: 320 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
 void ringmul_mlkem_compress10(uint8_t *out, int16_t *a);
 void ringmul_mlkem_compress10(uint8_t *out, int16_t *a) {
     #pragma GCC unroll 1
@@ -2724,7 +2771,9 @@ void ringmul_mlkem_compress10(uint8_t *out, int16_t *a) {
     __builtin_memcpy(out + 312, &piece53, 8);
 }
 
-/* Packs round(2048 a / 3329), for any a. */
+/* Packs round(2048 a / 3329) modulo 2048. It may overwrite `a`.
+ * out: 352 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
 void ringmul_mlkem_compress11(uint8_t *out, int16_t *a);
 void ringmul_mlkem_compress11(uint8_t *out, int16_t *a) {
     #pragma GCC unroll 1
@@ -2804,13 +2853,15 @@ void ringmul_mlkem_compress11(uint8_t *out, int16_t *a) {
     __builtin_memcpy(out + 344, &piece61, 8);
 }
 
-/* a = round(3329 field / 1024). */
-void ringmul_mlkem_decompress10(int16_t *a, const uint8_t *packed);
-void ringmul_mlkem_decompress10(int16_t *a, const uint8_t *packed) {
+/* a = round(3329 field / 1024).
+ * a: 256 x int16_t, aligned 16, writes [0, 3328]
+ * in: 320 bytes, reads any */
+void ringmul_mlkem_decompress10(int16_t *a, const uint8_t *in);
+void ringmul_mlkem_decompress10(int16_t *a, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1));
-        const __m128i v1 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1 + 10));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 40 * i1));
+        const __m128i v1 = _mm_loadu_si128((const __m128i *)(in + 40 * i1 + 10));
         const __m256i v2 = _mm256_setr_m128i(v0, v1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k67));
         const __m256i k4 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k68));
@@ -2822,8 +2873,8 @@ void ringmul_mlkem_decompress10(int16_t *a, const uint8_t *packed) {
         const __m256i k10 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_q0));
         const __m256i v11 = _mm256_mulhrs_epi16(v9, k10);
         _mm256_storeu_si256((__m256i *)(a + 32 * i1), v11);
-        const __m128i v12 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1 + 20));
-        const __m128i v13 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1 + 24));
+        const __m128i v12 = _mm_loadu_si128((const __m128i *)(in + 40 * i1 + 20));
+        const __m128i v13 = _mm_loadu_si128((const __m128i *)(in + 40 * i1 + 24));
         const __m256i v14 = _mm256_setr_m128i(v12, v13);
         const __m256i k15 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k70));
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k68));
@@ -2838,13 +2889,15 @@ void ringmul_mlkem_decompress10(int16_t *a, const uint8_t *packed) {
     }
 }
 
-/* a = round(3329 field / 2048). */
-void ringmul_mlkem_decompress11(int16_t *a, const uint8_t *packed);
-void ringmul_mlkem_decompress11(int16_t *a, const uint8_t *packed) {
+/* a = round(3329 field / 2048).
+ * a: 256 x int16_t, aligned 16, writes [0, 3328]
+ * in: 352 bytes, reads any */
+void ringmul_mlkem_decompress11(int16_t *a, const uint8_t *in);
+void ringmul_mlkem_decompress11(int16_t *a, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 44 * i1));
-        const __m128i v1 = _mm_loadu_si128((const __m128i *)(packed + 44 * i1 + 11));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 44 * i1));
+        const __m128i v1 = _mm_loadu_si128((const __m128i *)(in + 44 * i1 + 11));
         const __m256i v2 = _mm256_setr_m128i(v0, v1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k71));
         const __m256i k4 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k72));
@@ -2861,8 +2914,8 @@ void ringmul_mlkem_decompress11(int16_t *a, const uint8_t *packed) {
         const __m256i k15 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_q0));
         const __m256i v16 = _mm256_mulhrs_epi16(v14, k15);
         _mm256_storeu_si256((__m256i *)(a + 32 * i1), v16);
-        const __m128i v17 = _mm_loadu_si128((const __m128i *)(packed + 44 * i1 + 22));
-        const __m128i v18 = _mm_loadu_si128((const __m128i *)(packed + 44 * i1 + 28));
+        const __m128i v17 = _mm_loadu_si128((const __m128i *)(in + 44 * i1 + 22));
+        const __m128i v18 = _mm_loadu_si128((const __m128i *)(in + 44 * i1 + 28));
         const __m256i v19 = _mm256_setr_m128i(v17, v18);
         const __m256i k20 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k76));
         const __m256i k21 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k72));
@@ -2882,12 +2935,14 @@ void ringmul_mlkem_decompress11(int16_t *a, const uint8_t *packed) {
     }
 }
 
-/* a += round(3329 field / 2). */
-void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed);
-void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed) {
+/* a += round(3329 field / 2).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 32 bytes, reads any */
+void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *in);
+void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 2; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k78));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k79));
@@ -2901,7 +2956,7 @@ void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed) {
         const __m256i v11 = _mm256_loadu_si256((const __m256i *)(a + 128 * i1));
         const __m256i v12 = _mm256_add_epi16(v11, v10);
         _mm256_storeu_si256((__m256i *)(a + 128 * i1), v12);
-        const __m128i v13 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v13 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v14 = _mm256_broadcastsi128_si256(v13);
         const __m256i k15 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k81));
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k79));
@@ -2915,7 +2970,7 @@ void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed) {
         const __m256i v24 = _mm256_loadu_si256((const __m256i *)(a + 128 * i1 + 16));
         const __m256i v25 = _mm256_add_epi16(v24, v23);
         _mm256_storeu_si256((__m256i *)(a + 128 * i1 + 16), v25);
-        const __m128i v26 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v26 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v27 = _mm256_broadcastsi128_si256(v26);
         const __m256i k28 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k82));
         const __m256i k29 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k79));
@@ -2929,7 +2984,7 @@ void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed) {
         const __m256i v37 = _mm256_loadu_si256((const __m256i *)(a + 128 * i1 + 32));
         const __m256i v38 = _mm256_add_epi16(v37, v36);
         _mm256_storeu_si256((__m256i *)(a + 128 * i1 + 32), v38);
-        const __m128i v39 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v39 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v40 = _mm256_broadcastsi128_si256(v39);
         const __m256i k41 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k83));
         const __m256i k42 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k79));
@@ -2943,7 +2998,7 @@ void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed) {
         const __m256i v50 = _mm256_loadu_si256((const __m256i *)(a + 128 * i1 + 48));
         const __m256i v51 = _mm256_add_epi16(v50, v49);
         _mm256_storeu_si256((__m256i *)(a + 128 * i1 + 48), v51);
-        const __m128i v52 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v52 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v53 = _mm256_broadcastsi128_si256(v52);
         const __m256i k54 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k84));
         const __m256i k55 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k79));
@@ -2957,7 +3012,7 @@ void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed) {
         const __m256i v63 = _mm256_loadu_si256((const __m256i *)(a + 128 * i1 + 64));
         const __m256i v64 = _mm256_add_epi16(v63, v62);
         _mm256_storeu_si256((__m256i *)(a + 128 * i1 + 64), v64);
-        const __m128i v65 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v65 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v66 = _mm256_broadcastsi128_si256(v65);
         const __m256i k67 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k85));
         const __m256i k68 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k79));
@@ -2971,7 +3026,7 @@ void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed) {
         const __m256i v76 = _mm256_loadu_si256((const __m256i *)(a + 128 * i1 + 80));
         const __m256i v77 = _mm256_add_epi16(v76, v75);
         _mm256_storeu_si256((__m256i *)(a + 128 * i1 + 80), v77);
-        const __m128i v78 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v78 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v79 = _mm256_broadcastsi128_si256(v78);
         const __m256i k80 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k86));
         const __m256i k81 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k79));
@@ -2985,7 +3040,7 @@ void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed) {
         const __m256i v89 = _mm256_loadu_si256((const __m256i *)(a + 128 * i1 + 96));
         const __m256i v90 = _mm256_add_epi16(v89, v88);
         _mm256_storeu_si256((__m256i *)(a + 128 * i1 + 96), v90);
-        const __m128i v91 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v91 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v92 = _mm256_broadcastsi128_si256(v91);
         const __m256i k93 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k87));
         const __m256i k94 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k79));
@@ -3002,12 +3057,14 @@ void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed) {
     }
 }
 
-/* a -= round(3329 field / 16). */
-void ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *packed);
-void ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *packed) {
+/* a -= round(3329 field / 16).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 128 bytes, reads any */
+void ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *in);
+void ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k17));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -3021,7 +3078,7 @@ void ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *packed) {
         const __m256i v11 = _mm256_loadu_si256((const __m256i *)(a + 32 * i1));
         const __m256i v12 = _mm256_sub_epi16(v11, v10);
         _mm256_storeu_si256((__m256i *)(a + 32 * i1), v12);
-        const __m128i v13 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v13 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v14 = _mm256_broadcastsi128_si256(v13);
         const __m256i k15 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k20));
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k8));
@@ -3038,12 +3095,14 @@ void ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *packed) {
     }
 }
 
-/* a -= round(3329 field / 32). */
-void ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *packed);
-void ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *packed) {
+/* a -= round(3329 field / 32).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 160 bytes, reads any */
+void ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *in);
+void ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 20 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 20 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k89));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k90));
@@ -3057,7 +3116,7 @@ void ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *packed) {
         const __m256i v11 = _mm256_loadu_si256((const __m256i *)(a + 32 * i1));
         const __m256i v12 = _mm256_sub_epi16(v11, v10);
         _mm256_storeu_si256((__m256i *)(a + 32 * i1), v12);
-        const __m128i v13 = _mm_loadu_si128((const __m128i *)(packed + 20 * i1 + 4));
+        const __m128i v13 = _mm_loadu_si128((const __m128i *)(in + 20 * i1 + 4));
         const __m256i v14 = _mm256_broadcastsi128_si256(v13);
         const __m256i k15 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k92));
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_mlkem_k90));

@@ -48,8 +48,9 @@
     .endm
 #endif
 
-/* ringmul_mlkem_forward(int16_t *a)
- * For |a| <= 3328; |out| <= 17822. */
+/* void ringmul_mlkem_forward(int16_t *a)
+ * The NTT modulo 3329, in place.
+ * a: 256 x int16_t, aligned 16, reads [-3328, 3328], writes [-17822, 17822] */
     .section .text.ringmul_mlkem_forward,"ax",%progbits
     .global ringmul_mlkem_forward
     .type ringmul_mlkem_forward, %function
@@ -449,8 +450,9 @@ ringmul_mlkem_forward_roots2:
     .short 1212, 1212, 1029, 1029, -394, -394, -1175, -1175, 11930, 11930, 10129, 10129, -3878, -3878, -11566, -11566
     .size ringmul_mlkem_forward_roots2, . - ringmul_mlkem_forward_roots2
 
-/* ringmul_mlkem_inverse(int16_t *a)
- * For |a| <= 20728; |out| <= 7585. */
+/* void ringmul_mlkem_inverse(int16_t *a)
+ * The inverse NTT modulo 3329, in place.
+ * a: 256 x int16_t, aligned 16, reads [-20728, 20728], writes [-7585, 7585] */
     .section .text.ringmul_mlkem_inverse,"ax",%progbits
     .global ringmul_mlkem_inverse
     .type ringmul_mlkem_inverse, %function
@@ -890,8 +892,9 @@ ringmul_mlkem_inverse_roots0:
     .word 687, 6762
     .size ringmul_mlkem_inverse_roots0, . - ringmul_mlkem_inverse_roots0
 
-/* ringmul_mlkem_reduce(int16_t *a)
- * From any values to [0, 3329). */
+/* void ringmul_mlkem_reduce(int16_t *a)
+ * Reduces modulo 3329.
+ * a: 256 x int16_t, aligned 16, reads any, writes [0, 3328] */
     .section .text.ringmul_mlkem_reduce,"ax",%progbits
     .global ringmul_mlkem_reduce
     .type ringmul_mlkem_reduce, %function
@@ -940,8 +943,12 @@ ringmul_mlkem_reduce:
     end_code
     .size ringmul_mlkem_reduce, . - ringmul_mlkem_reduce
 
-/* ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
- * For a in [0, 3329) and |b| <= 17822, sum changes by at most 5182; for |b| < 3329, by 3674. */
+/* void ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t
+ * first)
+ * sum += a b, for the coefficients of the transform domain that start at number `first`.
+ * sum: 64 x int16_t, aligned 16, reads [-27585, 27585], writes any
+ * a: 64 x int16_t, aligned 16, reads [0, 3328]
+ * b: 64 x int16_t, aligned 16, reads [-17822, 17822] */
     .section .text.ringmul_mlkem_multiply_add64,"ax",%progbits
     .global ringmul_mlkem_multiply_add64
     .type ringmul_mlkem_multiply_add64, %function
@@ -1057,8 +1064,12 @@ ringmul_mlkem_multiply_add64_roots:
     .short -1219, 1219, -394, 394, 885, -885, -1175, 1175, -11999, 11999, -3878, 3878, 8711, -8711, -11566, 11566
     .size ringmul_mlkem_multiply_add64_roots, . - ringmul_mlkem_multiply_add64_roots
 
-/* ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
- * For a in [0, 3329) and |b| <= 17822, sum changes by at most 5182; for |b| < 3329, by 3674. */
+/* void ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t *b, size_t
+ * first)
+ * sum += a b, for the coefficients of the transform domain that start at number `first`.
+ * sum: 256 x int16_t, aligned 16, reads [-27585, 27585], writes any
+ * a: 256 x int16_t, aligned 16, reads [0, 3328]
+ * b: 256 x int16_t, aligned 16, reads [-17822, 17822] */
     .section .text.ringmul_mlkem_multiply_add256,"ax",%progbits
     .global ringmul_mlkem_multiply_add256
     .type ringmul_mlkem_multiply_add256, %function
@@ -1174,8 +1185,10 @@ ringmul_mlkem_multiply_add256_roots:
     .short -1219, 1219, -394, 394, 885, -885, -1175, 1175, -11999, 11999, -3878, 3878, 8711, -8711, -11566, 11566
     .size ringmul_mlkem_multiply_add256_roots, . - ringmul_mlkem_multiply_add256_roots
 
-/* ringmul_mlkem_pack(uint8_t *out, const int16_t *in)
- * Packs bits 0 to 11 of in. */
+/* void ringmul_mlkem_pack(uint8_t *out, const int16_t *in)
+ * Packs the low 12 bits of each value.
+ * out: 384 bytes, writes any
+ * in: 256 x int16_t, aligned 16, reads any */
     .section .text.ringmul_mlkem_pack,"ax",%progbits
     .global ringmul_mlkem_pack
     .type ringmul_mlkem_pack, %function
@@ -1218,8 +1231,10 @@ ringmul_mlkem_pack_table0:
     .short 0, 4, 8, 12, 16, 20, 24, 28, 0, 3, 6, 9, 12, 15, 18, 21
     .size ringmul_mlkem_pack_table0, . - ringmul_mlkem_pack_table0
 
-/* ringmul_mlkem_unpack64(int16_t *a, const uint8_t *in)
- * Reads 64 fields, modulo 3329. */
+/* void ringmul_mlkem_unpack64(int16_t *a, const uint8_t *in)
+ * Reads values that are congruent to fields of 12 bits.
+ * a: 64 x int16_t, aligned 16, writes [0, 3328]
+ * in: 96 bytes, reads any */
     .section .text.ringmul_mlkem_unpack64,"ax",%progbits
     .global ringmul_mlkem_unpack64
     .type ringmul_mlkem_unpack64, %function
@@ -1266,8 +1281,10 @@ ringmul_mlkem_unpack64_table0:
     .short 256, 513, 1027, 1284, 1798, 2055, 2569, 2826, 16, 1, 16, 1, 16, 1, 16, 1
     .size ringmul_mlkem_unpack64_table0, . - ringmul_mlkem_unpack64_table0
 
-/* ringmul_mlkem_unpack256(int16_t *a, const uint8_t *in)
- * Reads 256 fields, modulo 3329. */
+/* void ringmul_mlkem_unpack256(int16_t *a, const uint8_t *in)
+ * Reads values that are congruent to fields of 12 bits.
+ * a: 256 x int16_t, aligned 16, writes [0, 3328]
+ * in: 384 bytes, reads any */
     .section .text.ringmul_mlkem_unpack256,"ax",%progbits
     .global ringmul_mlkem_unpack256
     .type ringmul_mlkem_unpack256, %function
@@ -1314,8 +1331,11 @@ ringmul_mlkem_unpack256_table0:
     .short 256, 513, 1027, 1284, 1798, 2055, 2569, 2826, 16, 1, 16, 1, 16, 1, 16, 1
     .size ringmul_mlkem_unpack256_table0, . - ringmul_mlkem_unpack256_table0
 
-/* int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t in[48])
- * Appends the fields below 3329. Its addresses depend on `in`, which is public. */
+/* int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t *in)
+ * Appends the fields that are below 3329, and returns the new end. It may write the others after
+ * that. Its addresses depend on `in`, which is public.
+ * end: 32 x int16_t, aligned 2, writes [0, 4095]
+ * in: 48 bytes, reads any */
     .section .text.ringmul_mlkem_accept48,"ax",%progbits
     .global ringmul_mlkem_accept48
     .type ringmul_mlkem_accept48, %function
@@ -1515,8 +1535,11 @@ ringmul_mlkem_accept48_table2:
     .short 8, 16, 32, 64, 128, 256, 512, 1024, 2, 2, 2, 2, 2, 2, 2, 2
     .size ringmul_mlkem_accept48_table2, . - ringmul_mlkem_accept48_table2
 
-/* int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t in[168])
- * Appends the fields below 3329. Its addresses depend on `in`, which is public. */
+/* int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t *in)
+ * Appends the fields that are below 3329, and returns the new end. It may write the others after
+ * that. Its addresses depend on `in`, which is public.
+ * end: 112 x int16_t, aligned 2, writes [0, 4095]
+ * in: 168 bytes, reads any */
     .section .text.ringmul_mlkem_accept168,"ax",%progbits
     .global ringmul_mlkem_accept168
     .type ringmul_mlkem_accept168, %function
@@ -1716,8 +1739,10 @@ ringmul_mlkem_accept168_table2:
     .short 8, 16, 32, 64, 128, 256, 512, 1024, 2, 2, 2, 2, 2, 2, 2, 2
     .size ringmul_mlkem_accept168_table2, . - ringmul_mlkem_accept168_table2
 
-/* ringmul_mlkem_noise2(int16_t *a, const uint8_t *in)
- * a = noise from -2 to 2. */
+/* void ringmul_mlkem_noise2(int16_t *a, const uint8_t *in)
+ * a = centred binomial noise from -2 to 2.
+ * a: 256 x int16_t, aligned 16, writes [-2, 2]
+ * in: 128 bytes, reads any */
     .section .text.ringmul_mlkem_noise2,"ax",%progbits
     .global ringmul_mlkem_noise2
     .type ringmul_mlkem_noise2, %function
@@ -1763,8 +1788,10 @@ ringmul_mlkem_noise2:
     end_code
     .size ringmul_mlkem_noise2, . - ringmul_mlkem_noise2
 
-/* ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *in)
- * a += noise from -2 to 2. */
+/* void ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *in)
+ * a += centred binomial noise from -2 to 2.
+ * a: 256 x int16_t, aligned 16, reads [-32765, 32765], writes any
+ * in: 128 bytes, reads any */
     .section .text.ringmul_mlkem_add_noise2,"ax",%progbits
     .global ringmul_mlkem_add_noise2
     .type ringmul_mlkem_add_noise2, %function
@@ -1814,8 +1841,10 @@ ringmul_mlkem_add_noise2:
     end_code
     .size ringmul_mlkem_add_noise2, . - ringmul_mlkem_add_noise2
 
-/* ringmul_mlkem_noise3(int16_t *out, const uint8_t *in)
- * |out| <= 3. */
+/* void ringmul_mlkem_noise3(int16_t *out, const uint8_t *in)
+ * Of each 6 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-3, 3]
+ * in: 192 bytes, reads any */
     .section .text.ringmul_mlkem_noise3,"ax",%progbits
     .global ringmul_mlkem_noise3
     .type ringmul_mlkem_noise3, %function
@@ -1888,8 +1917,10 @@ ringmul_mlkem_noise3_table0:
     .short 0, 256, 513, 513, 770, 1027, 1284, 1284, 4, 16, 64, 1, 4, 16, 64, 1
     .size ringmul_mlkem_noise3_table0, . - ringmul_mlkem_noise3_table0
 
-/* ringmul_mlkem_compress1(uint8_t *out, int16_t *a)
- * Packs round(2 a / 3329), for any a. */
+/* void ringmul_mlkem_compress1(uint8_t *out, int16_t *a)
+ * Packs round(2 a / 3329) modulo 2. It may overwrite `a`.
+ * out: 32 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_mlkem_compress1,"ax",%progbits
     .global ringmul_mlkem_compress1
     .type ringmul_mlkem_compress1, %function
@@ -1958,8 +1989,10 @@ ringmul_mlkem_compress1_table0:
     .short 0, 16, 32, 48, 64, 80, 96, 112, 0, 1, 2, 3, 4, 5, 6, 7
     .size ringmul_mlkem_compress1_table0, . - ringmul_mlkem_compress1_table0
 
-/* ringmul_mlkem_compress4(uint8_t *out, int16_t *a)
- * Packs round(16 a / 3329), for any a. */
+/* void ringmul_mlkem_compress4(uint8_t *out, int16_t *a)
+ * Packs round(16 a / 3329) modulo 16. It may overwrite `a`.
+ * out: 128 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_mlkem_compress4,"ax",%progbits
     .global ringmul_mlkem_compress4
     .type ringmul_mlkem_compress4, %function
@@ -2010,8 +2043,10 @@ ringmul_mlkem_compress4_table0:
     .short 0, 4, 8, 12, 16, 20, 24, 28, 0, 1, 2, 3, 4, 5, 6, 7
     .size ringmul_mlkem_compress4_table0, . - ringmul_mlkem_compress4_table0
 
-/* ringmul_mlkem_compress5(uint8_t *out, int16_t *a)
- * Packs round(32 a / 3329), for any a. */
+/* void ringmul_mlkem_compress5(uint8_t *out, int16_t *a)
+ * Packs round(32 a / 3329) modulo 32. It may overwrite `a`.
+ * out: 160 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_mlkem_compress5,"ax",%progbits
     .global ringmul_mlkem_compress5
     .type ringmul_mlkem_compress5, %function
@@ -2092,8 +2127,10 @@ ringmul_mlkem_compress5_table0:
     .short 0, 16, 32, 48, 64, 80, 96, 112, 0, 5, 10, 15, 20, 25, 30, 35
     .size ringmul_mlkem_compress5_table0, . - ringmul_mlkem_compress5_table0
 
-/* ringmul_mlkem_compress10(uint8_t *out, int16_t *a)
- * Packs round(1024 a / 3329), for any a. */
+/* void ringmul_mlkem_compress10(uint8_t *out, int16_t *a)
+ * Packs round(1024 a / 3329) modulo 1024. It may overwrite `a`.
+ * out: 320 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_mlkem_compress10,"ax",%progbits
     .global ringmul_mlkem_compress10
     .type ringmul_mlkem_compress10, %function
@@ -2162,8 +2199,10 @@ ringmul_mlkem_compress10_table0:
     .short 0, 8, 16, 24, 32, 40, 48, 56, 0, 5, 10, 15, 20, 25, 30, 35
     .size ringmul_mlkem_compress10_table0, . - ringmul_mlkem_compress10_table0
 
-/* ringmul_mlkem_compress11(uint8_t *out, int16_t *a)
- * Packs round(2048 a / 3329), for any a. */
+/* void ringmul_mlkem_compress11(uint8_t *out, int16_t *a)
+ * Packs round(2048 a / 3329) modulo 2048. It may overwrite `a`.
+ * out: 352 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_mlkem_compress11,"ax",%progbits
     .global ringmul_mlkem_compress11
     .type ringmul_mlkem_compress11, %function
@@ -2262,8 +2301,10 @@ ringmul_mlkem_compress11_table0:
     .short 0, 16, 32, 48, 64, 80, 96, 112, 0, 11, 22, 33, 44, 55, 66, 77
     .size ringmul_mlkem_compress11_table0, . - ringmul_mlkem_compress11_table0
 
-/* ringmul_mlkem_decompress10(int16_t *a, const uint8_t *in)
- * a = round(3329 in / 1024). */
+/* void ringmul_mlkem_decompress10(int16_t *a, const uint8_t *in)
+ * a = round(3329 field / 1024).
+ * a: 256 x int16_t, aligned 16, writes [0, 3328]
+ * in: 320 bytes, reads any */
     .section .text.ringmul_mlkem_decompress10,"ax",%progbits
     .global ringmul_mlkem_decompress10
     .type ringmul_mlkem_decompress10, %function
@@ -2306,8 +2347,10 @@ ringmul_mlkem_decompress10_table0:
     .short 256, 513, 770, 1027, 1541, 1798, 2055, 2312, 64, 16, 4, 1, 64, 16, 4, 1
     .size ringmul_mlkem_decompress10_table0, . - ringmul_mlkem_decompress10_table0
 
-/* ringmul_mlkem_decompress11(int16_t *a, const uint8_t *in)
- * a = round(3329 in / 2048). */
+/* void ringmul_mlkem_decompress11(int16_t *a, const uint8_t *in)
+ * a = round(3329 field / 2048).
+ * a: 256 x int16_t, aligned 16, writes [0, 3328]
+ * in: 352 bytes, reads any */
     .section .text.ringmul_mlkem_decompress11,"ax",%progbits
     .global ringmul_mlkem_decompress11
     .type ringmul_mlkem_decompress11, %function
@@ -2363,8 +2406,10 @@ ringmul_mlkem_decompress11_table0:
     .short 0, 0, 2, 3, 4, 6, 7, 8, -3, -6, -1, -4, -7, -2, -5, -8
     .size ringmul_mlkem_decompress11_table0, . - ringmul_mlkem_decompress11_table0
 
-/* ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *in)
- * a += round(3329 in / 2). */
+/* void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *in)
+ * a += round(3329 field / 2).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 32 bytes, reads any */
     .section .text.ringmul_mlkem_add_decompressed1,"ax",%progbits
     .global ringmul_mlkem_add_decompressed1
     .type ringmul_mlkem_add_decompressed1, %function
@@ -2415,8 +2460,10 @@ ringmul_mlkem_add_decompressed1_table0:
     .short 0, 0, 0, 0, 0, 0, 0, 0, 32768, 16384, 8192, 4096, 2048, 1024, 512, 256
     .size ringmul_mlkem_add_decompressed1_table0, . - ringmul_mlkem_add_decompressed1_table0
 
-/* ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *in)
- * a -= round(3329 in / 16). */
+/* void ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *in)
+ * a -= round(3329 field / 16).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 128 bytes, reads any */
     .section .text.ringmul_mlkem_subtract_decompressed4,"ax",%progbits
     .global ringmul_mlkem_subtract_decompressed4
     .type ringmul_mlkem_subtract_decompressed4, %function
@@ -2467,8 +2514,10 @@ ringmul_mlkem_subtract_decompressed4_table0:
     .short 0, 0, 1, 1, 2, 2, 3, 3, 4096, 256, 4096, 256, 4096, 256, 4096, 256
     .size ringmul_mlkem_subtract_decompressed4_table0, . - ringmul_mlkem_subtract_decompressed4_table0
 
-/* ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *in)
- * a -= round(3329 in / 32). */
+/* void ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *in)
+ * a -= round(3329 field / 32).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 160 bytes, reads any */
     .section .text.ringmul_mlkem_subtract_decompressed5,"ax",%progbits
     .global ringmul_mlkem_subtract_decompressed5
     .type ringmul_mlkem_subtract_decompressed5, %function

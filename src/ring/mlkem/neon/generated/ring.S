@@ -68,8 +68,9 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_mlkem_forward(int16_t *a)
- * For |a| <= 3328; |out| <= 17743. */
+/* void ringmul_mlkem_forward(int16_t *a)
+ * The NTT modulo 3329, in place.
+ * a: 256 x int16_t, aligned 16, reads [-3328, 3328], writes [-17743, 17743] */
     begin_function ringmul_mlkem_forward
     sub sp, sp, #48
     .cfi_adjust_cfa_offset 48
@@ -620,8 +621,9 @@ _\name\():
     .short 1212, 1212, 1029, 1029, -394, -394, -1175, -1175, 11930, 11930, 10129, 10129, -3878, -3878, -11566, -11566
     end_symbol ringmul_mlkem_forward_twiddles1
 
-/* ringmul_mlkem_inverse(int16_t *a)
- * For |a| <= 2944; |out| <= 2875. */
+/* void ringmul_mlkem_inverse(int16_t *a)
+ * The inverse NTT modulo 3329, in place.
+ * a: 256 x int16_t, aligned 16, reads [-2944, 2944], writes [-2875, 2875] */
     begin_function ringmul_mlkem_inverse
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -1069,8 +1071,9 @@ _\name\():
     .short 1038, 1038, 1236, 1236, 856, 856, 442, 442, 10217, 10217, 12166, 12166, 8426, 8426, 4351, 4351
     end_symbol ringmul_mlkem_inverse_twiddles1
 
-/* ringmul_mlkem_reduce(int16_t *a)
- * Any values, to [0, 3329). */
+/* void ringmul_mlkem_reduce(int16_t *a)
+ * Reduces modulo 3329.
+ * a: 256 x int16_t, aligned 16, reads any, writes [0, 3328] */
     begin_function ringmul_mlkem_reduce
     movi v16.8h, #10, lsl #0
     mov x1, #3329
@@ -1133,8 +1136,10 @@ _\name\():
     ret
     end_function ringmul_mlkem_reduce
 
-/* ringmul_mlkem_prepare(int16_t *factor)
- * Each eight residues become two vectors of factors; the third ones follow them all. */
+/* void ringmul_mlkem_prepare(int16_t *factor)
+ * Turns the transform at the start of `factor` into what the dot products take. Each eight
+ * residues become two vectors of factors; the third ones follow them all.
+ * factor: 384 x int16_t, aligned 16, reads [-17743, 17743], writes any */
     begin_function ringmul_mlkem_prepare
     add x1, x0, #0
     adrp x4, PAGE(ringmul_mlkem_prepare_roots)
@@ -1232,8 +1237,11 @@ _\name\():
     .short 958, -958, -1460, 1460, 1522, -1522, 1628, -1628, 9430, -9430, -14371, 14371, 14981, -14981, 16025, -16025
     end_symbol ringmul_mlkem_prepare_roots
 
-/* ringmul_mlkem_dot2(int16_t *sum, const int16_t *row, const int16_t *factors)
- * The sum of 2 products, for factors prepared from |b| <= 17743; |sum| <= 2304. */
+/* void ringmul_mlkem_dot2(int16_t *sum, const int16_t *row, const int16_t *factors)
+ * The sum of the 2 products of a row with prepared factors.
+ * sum: 256 x int16_t, aligned 16, writes [-2304, 2304]
+ * row: 512 x int16_t, aligned 16, reads [0, 4095]
+ * factors: 768 x int16_t, aligned 16, reads any */
     begin_function ringmul_mlkem_dot2
     sub sp, sp, #48
     .cfi_adjust_cfa_offset 48
@@ -1423,8 +1431,11 @@ _\name\():
     ret
     end_function ringmul_mlkem_dot2
 
-/* ringmul_mlkem_dot3(int16_t *sum, const int16_t *row, const int16_t *factors)
- * The sum of 3 products, for factors prepared from |b| <= 17743; |sum| <= 2624. */
+/* void ringmul_mlkem_dot3(int16_t *sum, const int16_t *row, const int16_t *factors)
+ * The sum of the 3 products of a row with prepared factors.
+ * sum: 256 x int16_t, aligned 16, writes [-2624, 2624]
+ * row: 768 x int16_t, aligned 16, reads [0, 4095]
+ * factors: 1152 x int16_t, aligned 16, reads any */
     begin_function ringmul_mlkem_dot3
     sub sp, sp, #48
     .cfi_adjust_cfa_offset 48
@@ -1559,8 +1570,11 @@ _\name\():
     ret
     end_function ringmul_mlkem_dot3
 
-/* ringmul_mlkem_dot4(int16_t *sum, const int16_t *row, const int16_t *factors)
- * The sum of 4 products, for factors prepared from |b| <= 17743; |sum| <= 2944. */
+/* void ringmul_mlkem_dot4(int16_t *sum, const int16_t *row, const int16_t *factors)
+ * The sum of the 4 products of a row with prepared factors.
+ * sum: 256 x int16_t, aligned 16, writes [-2944, 2944]
+ * row: 1024 x int16_t, aligned 16, reads [0, 4095]
+ * factors: 1536 x int16_t, aligned 16, reads any */
     begin_function ringmul_mlkem_dot4
     sub sp, sp, #48
     .cfi_adjust_cfa_offset 48
@@ -1720,8 +1734,12 @@ _\name\():
     ret
     end_function ringmul_mlkem_dot4
 
-/* ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
- * sum += a b, for 64 coefficients and |b| <= 17743; |sum| <= 1978 afterwards. */
+/* void ringmul_mlkem_multiply_add64(int16_t *sum, const int16_t *a, const int16_t *b, size_t
+ * first)
+ * sum += a b, for the coefficients of the transform domain that start at number `first`.
+ * sum: 64 x int16_t, aligned 16, reads [-17743, 17743], writes [-1978, 1978]
+ * a: 64 x int16_t, aligned 16, reads [0, 4095]
+ * b: 64 x int16_t, aligned 16, reads [-17743, 17743] */
     begin_function ringmul_mlkem_multiply_add64
     adrp x5, PAGE(ringmul_mlkem_multiply_add64_roots)
     add x4, x5, PAGE_OFFSET(ringmul_mlkem_multiply_add64_roots)
@@ -1847,8 +1865,12 @@ _\name\():
     .short 958, -958, -1460, 1460, 1522, -1522, 1628, -1628, 9430, -9430, -14371, 14371, 14981, -14981, 16025, -16025
     end_symbol ringmul_mlkem_multiply_add64_roots
 
-/* ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)
- * sum += a b, for 256 coefficients and |b| <= 17743; |sum| <= 1978 afterwards. */
+/* void ringmul_mlkem_multiply_add256(int16_t *sum, const int16_t *a, const int16_t *b, size_t
+ * first)
+ * sum += a b, for the coefficients of the transform domain that start at number `first`.
+ * sum: 256 x int16_t, aligned 16, reads [-17743, 17743], writes [-1978, 1978]
+ * a: 256 x int16_t, aligned 16, reads [0, 4095]
+ * b: 256 x int16_t, aligned 16, reads [-17743, 17743] */
     begin_function ringmul_mlkem_multiply_add256
     adrp x5, PAGE(ringmul_mlkem_multiply_add256_roots)
     add x4, x5, PAGE_OFFSET(ringmul_mlkem_multiply_add256_roots)
@@ -1974,8 +1996,10 @@ _\name\():
     .short 958, -958, -1460, 1460, 1522, -1522, 1628, -1628, 9430, -9430, -14371, 14371, 14981, -14981, 16025, -16025
     end_symbol ringmul_mlkem_multiply_add256_roots
 
-/* ringmul_mlkem_pack(uint8_t *out, const int16_t *a)
- * Packs values below 2^12. */
+/* void ringmul_mlkem_pack(uint8_t *out, const int16_t *a)
+ * Packs fields of 12 bits.
+ * out: 384 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads [0, 3328] */
     begin_function ringmul_mlkem_pack
     /* four groups */
     ld2 {v19.8h, v20.8h}, [x1], #32
@@ -2003,8 +2027,10 @@ _\name\():
     ret
     end_function ringmul_mlkem_pack
 
-/* ringmul_mlkem_unpack64(uint16_t *out, const uint8_t *packed)
- * Reads 64 values of 12 bits. */
+/* void ringmul_mlkem_unpack64(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 12 bits.
+ * out: 64 x uint16_t, aligned 16, writes [0, 4095]
+ * in: 96 bytes, reads any */
     begin_function ringmul_mlkem_unpack64
     adrp x2, PAGE(ringmul_mlkem_unpack64_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_mlkem_unpack64_constant0)
@@ -2054,8 +2080,10 @@ _\name\():
     .byte 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15
     end_symbol ringmul_mlkem_unpack64_constant2
 
-/* ringmul_mlkem_unpack256(uint16_t *out, const uint8_t *packed)
- * Reads 256 values of 12 bits. */
+/* void ringmul_mlkem_unpack256(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 12 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 4095]
+ * in: 384 bytes, reads any */
     begin_function ringmul_mlkem_unpack256
     adrp x2, PAGE(ringmul_mlkem_unpack256_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_mlkem_unpack256_constant0)
@@ -2127,8 +2155,9 @@ _\name\():
     .byte 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15
     end_symbol ringmul_mlkem_unpack256_constant2
 
-/* ringmul_mlkem_out_of_range(const uint8_t *packed, size_t length)
- * Returns a word that is not zero if a field is 3329 or more. */
+/* uint32_t ringmul_mlkem_out_of_range(const uint8_t *in, size_t length)
+ * Not zero if a field is 3329 or more. `length` is a multiple of 384.
+ * in: length bytes, reads any */
     begin_function ringmul_mlkem_out_of_range
     movi v16.16b, #0
     movi v17.16b, #0
@@ -2202,9 +2231,11 @@ _\name\():
     .byte 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15
     end_symbol ringmul_mlkem_out_of_range_constant2
 
-/* ringmul_mlkem_accept48(int16_t *end, const uint8_t *packed)
- * Appends the fields of 48 bytes that are below 3329, and returns the new end.
- * Its addresses depend on `packed`, which is public. */
+/* int16_t *ringmul_mlkem_accept48(int16_t *end, const uint8_t *in)
+ * Appends the fields that are below 3329, and returns the new end. It may write the others after
+ * that. Its addresses depend on `in`, which is public.
+ * end: 32 x int16_t, aligned 2, writes [0, 4095]
+ * in: 48 bytes, reads any */
     begin_function ringmul_mlkem_accept48
     adrp x2, PAGE(ringmul_mlkem_accept48_constant1)
     ldr q16, [x1, #12]
@@ -2548,9 +2579,11 @@ _\name\():
     .short 513, 514, 516, 520, 528, 544, 576, 640
     end_symbol ringmul_mlkem_accept48_constant4
 
-/* ringmul_mlkem_accept168(int16_t *end, const uint8_t *packed)
- * Appends the fields of 168 bytes that are below 3329, and returns the new end.
- * Its addresses depend on `packed`, which is public. */
+/* int16_t *ringmul_mlkem_accept168(int16_t *end, const uint8_t *in)
+ * Appends the fields that are below 3329, and returns the new end. It may write the others after
+ * that. Its addresses depend on `in`, which is public.
+ * end: 112 x int16_t, aligned 2, writes [0, 4095]
+ * in: 168 bytes, reads any */
     begin_function ringmul_mlkem_accept168
     sub sp, sp, #16
     .cfi_adjust_cfa_offset 16
@@ -3036,8 +3069,10 @@ _\name\():
     .short 513, 514, 516, 520, 528, 544, 576, 640
     end_symbol ringmul_mlkem_accept168_constant4
 
-/* ringmul_mlkem_noise2(int16_t *a, const uint8_t *packed)
- * a = noise from -2 to 2. */
+/* void ringmul_mlkem_noise2(int16_t *a, const uint8_t *in)
+ * a = centred binomial noise from -2 to 2.
+ * a: 256 x int16_t, aligned 16, writes [-2, 2]
+ * in: 128 bytes, reads any */
     begin_function ringmul_mlkem_noise2
     movi v16.16b, #15
     adrp x2, PAGE(ringmul_mlkem_noise2_constant0)
@@ -3080,8 +3115,10 @@ _\name\():
     .byte 0, 1, 1, 2, 255, 0, 0, 1, 255, 0, 0, 1, 254, 255, 255, 0
     end_symbol ringmul_mlkem_noise2_constant0
 
-/* ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *packed)
- * a += noise from -2 to 2. */
+/* void ringmul_mlkem_add_noise2(int16_t *a, const uint8_t *in)
+ * a += centred binomial noise from -2 to 2.
+ * a: 256 x int16_t, aligned 16, reads [-32765, 32765], writes any
+ * in: 128 bytes, reads any */
     begin_function ringmul_mlkem_add_noise2
     movi v16.16b, #15
     adrp x2, PAGE(ringmul_mlkem_add_noise2_constant0)
@@ -3128,8 +3165,10 @@ _\name\():
     .byte 0, 1, 1, 2, 255, 0, 0, 1, 255, 0, 0, 1, 254, 255, 255, 0
     end_symbol ringmul_mlkem_add_noise2_constant0
 
-/* ringmul_mlkem_noise3(int16_t *out, const uint8_t *packed)
- * Of each 6 bits, the ones in the lower half minus those in the upper half. */
+/* void ringmul_mlkem_noise3(int16_t *out, const uint8_t *in)
+ * Of each 6 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-3, 3]
+ * in: 192 bytes, reads any */
     begin_function ringmul_mlkem_noise3
     adrp x2, PAGE(ringmul_mlkem_noise3_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_mlkem_noise3_constant0)
@@ -3227,8 +3266,10 @@ _\name\():
     .byte 255, 2, 2, 3, 3, 4, 255, 4, 255, 5, 5, 6, 6, 7, 255, 7
     end_symbol ringmul_mlkem_noise3_constant2
 
-/* ringmul_mlkem_compress1(uint8_t *out, int16_t *a)
- * Packs round(2 a / 3329), for any a. */
+/* void ringmul_mlkem_compress1(uint8_t *out, int16_t *a)
+ * Packs round(2 a / 3329) modulo 2. It may overwrite `a`.
+ * out: 32 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     begin_function ringmul_mlkem_compress1
     movi v16.8h, #20, lsl #0
     mov x2, #3329
@@ -3390,8 +3431,10 @@ _\name\():
     .byte 8, 255, 255, 255, 255, 255, 255, 255, 8, 255, 255, 255, 255, 255, 255, 255
     end_symbol ringmul_mlkem_compress1_constant4
 
-/* ringmul_mlkem_compress4(uint8_t *out, int16_t *a)
- * Packs round(16 a / 3329), for any a. */
+/* void ringmul_mlkem_compress4(uint8_t *out, int16_t *a)
+ * Packs round(16 a / 3329) modulo 16. It may overwrite `a`.
+ * out: 128 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     begin_function ringmul_mlkem_compress4
     movz x2, #0xffe8, lsl #0
     mov x3, #3329
@@ -3530,8 +3573,10 @@ _\name\():
     .byte 0, 1, 8, 9, 255, 255, 255, 255, 0, 1, 8, 9, 255, 255, 255, 255
     end_symbol ringmul_mlkem_compress4_constant2
 
-/* ringmul_mlkem_compress5(uint8_t *out, int16_t *a)
- * Packs round(32 a / 3329), for any a. */
+/* void ringmul_mlkem_compress5(uint8_t *out, int16_t *a)
+ * Packs round(32 a / 3329) modulo 32. It may overwrite `a`.
+ * out: 160 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     begin_function ringmul_mlkem_compress5
     mov x2, #315
     dup v16.8h, w2
@@ -3710,8 +3755,10 @@ _\name\():
     .byte 255, 255, 8, 9, 255, 255, 255, 255, 255, 8, 9, 10, 255, 255, 255, 255
     end_symbol ringmul_mlkem_compress5_constant4
 
-/* ringmul_mlkem_compress10(uint8_t *out, int16_t *a)
- * Packs round(1024 a / 3329), for any a. */
+/* void ringmul_mlkem_compress10(uint8_t *out, int16_t *a)
+ * Packs round(1024 a / 3329) modulo 1024. It may overwrite `a`.
+ * out: 320 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     begin_function ringmul_mlkem_compress10
     movz x2, #0xfff4, lsl #0
     mov x3, #0x275f
@@ -3867,8 +3914,10 @@ _\name\():
     .byte 0, 1, 2, 3, 4, 8, 9, 10, 2, 3, 4, 8, 9, 10, 11, 12
     end_symbol ringmul_mlkem_compress10_constant2
 
-/* ringmul_mlkem_compress11(uint8_t *out, int16_t *a)
- * Packs round(2048 a / 3329), for any a. */
+/* void ringmul_mlkem_compress11(uint8_t *out, int16_t *a)
+ * Packs round(2048 a / 3329) modulo 2048. It may overwrite `a`.
+ * out: 352 bytes, writes any
+ * a: 256 x int16_t, aligned 16, reads any, writes any */
     begin_function ringmul_mlkem_compress11
     mov x2, #0x4ebf
     dup v16.8h, w2
@@ -4047,8 +4096,10 @@ _\name\():
     .byte 255, 255, 255, 255, 255, 8, 9, 10, 255, 255, 8, 9, 10, 11, 12, 13
     end_symbol ringmul_mlkem_compress11_constant4
 
-/* ringmul_mlkem_decompress10(int16_t *a, const uint8_t *packed)
- * a = round(3329 field / 1024). */
+/* void ringmul_mlkem_decompress10(int16_t *a, const uint8_t *in)
+ * a = round(3329 field / 1024).
+ * a: 256 x int16_t, aligned 16, writes [0, 3328]
+ * in: 320 bytes, reads any */
     begin_function ringmul_mlkem_decompress10
     adrp x2, PAGE(ringmul_mlkem_decompress10_constant2)
     mov x3, #3329
@@ -4140,8 +4191,10 @@ _\name\():
     .byte 6, 7, 7, 8, 8, 9, 9, 10, 11, 12, 12, 13, 13, 14, 14, 15
     end_symbol ringmul_mlkem_decompress10_constant2
 
-/* ringmul_mlkem_decompress11(int16_t *a, const uint8_t *packed)
- * a = round(3329 field / 2048). */
+/* void ringmul_mlkem_decompress11(int16_t *a, const uint8_t *in)
+ * a = round(3329 field / 2048).
+ * a: 256 x int16_t, aligned 16, writes [0, 3328]
+ * in: 352 bytes, reads any */
     begin_function ringmul_mlkem_decompress11
     adrp x2, PAGE(ringmul_mlkem_decompress11_constant0)
     adrp x3, PAGE(ringmul_mlkem_decompress11_constant1)
@@ -4275,8 +4328,10 @@ _\name\():
     .byte 255, 255, 255, 255, 7, 8, 255, 255, 255, 255, 11, 12, 255, 255, 255, 255
     end_symbol ringmul_mlkem_decompress11_constant5
 
-/* ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *packed)
- * a += round(3329 field / 2). */
+/* void ringmul_mlkem_add_decompressed1(int16_t *a, const uint8_t *in)
+ * a += round(3329 field / 2).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 32 bytes, reads any */
     begin_function ringmul_mlkem_add_decompressed1
     sub sp, sp, #48
     .cfi_adjust_cfa_offset 48
@@ -4497,8 +4552,10 @@ _\name\():
     .byte 255, 7, 255, 7, 255, 7, 255, 7, 255, 7, 255, 7, 255, 7, 255, 7
     end_symbol ringmul_mlkem_add_decompressed1_constant8
 
-/* ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *packed)
- * a -= round(3329 field / 16). */
+/* void ringmul_mlkem_subtract_decompressed4(int16_t *a, const uint8_t *in)
+ * a -= round(3329 field / 16).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 128 bytes, reads any */
     begin_function ringmul_mlkem_subtract_decompressed4
     adrp x2, PAGE(ringmul_mlkem_subtract_decompressed4_constant0)
     mov x3, #3329
@@ -4603,8 +4660,10 @@ _\name\():
     .byte 255, 4, 255, 4, 255, 5, 255, 5, 255, 6, 255, 6, 255, 7, 255, 7
     end_symbol ringmul_mlkem_subtract_decompressed4_constant2
 
-/* ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *packed)
- * a -= round(3329 field / 32). */
+/* void ringmul_mlkem_subtract_decompressed5(int16_t *a, const uint8_t *in)
+ * a -= round(3329 field / 32).
+ * a: 256 x int16_t, aligned 16, reads [-29439, 29439], writes any
+ * in: 160 bytes, reads any */
     begin_function ringmul_mlkem_subtract_decompressed5
     adrp x2, PAGE(ringmul_mlkem_subtract_decompressed5_constant0)
     mov x3, #3329

@@ -48,7 +48,9 @@
     .endm
 #endif
 
-/* ringmul_ntru_divstep16_mod2(uint32_t *planes, uint32_t swap, uint32_t add) */
+/* void ringmul_ntru_divstep16_mod2(uint32_t *planes, uint32_t swap, uint32_t add)
+ * One division step modulo 2, as the masks say.
+ * planes: 68 x uint32_t, aligned 16, reads any, writes any */
     .section .text.ringmul_ntru_divstep16_mod2,"ax",%progbits
     .global ringmul_ntru_divstep16_mod2
     .type ringmul_ntru_divstep16_mod2, %function
@@ -288,7 +290,10 @@ ringmul_ntru_divstep16_mod2:
     end_code
     .size ringmul_ntru_divstep16_mod2, . - ringmul_ntru_divstep16_mod2
 
-/* ringmul_ntru_divstep16_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t negate) */
+/* void ringmul_ntru_divstep16_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t
+ * negate)
+ * One division step modulo 3, as the masks say.
+ * planes: 136 x uint32_t, aligned 16, reads any, writes any */
     .section .text.ringmul_ntru_divstep16_mod3,"ax",%progbits
     .global ringmul_ntru_divstep16_mod3
     .type ringmul_ntru_divstep16_mod3, %function
@@ -880,7 +885,9 @@ ringmul_ntru_divstep16_mod3:
     end_code
     .size ringmul_ntru_divstep16_mod3, . - ringmul_ntru_divstep16_mod3
 
-/* ringmul_ntru_divstep22_mod2(uint32_t *planes, uint32_t swap, uint32_t add) */
+/* void ringmul_ntru_divstep22_mod2(uint32_t *planes, uint32_t swap, uint32_t add)
+ * One division step modulo 2, as the masks say.
+ * planes: 92 x uint32_t, aligned 16, reads any, writes any */
     .section .text.ringmul_ntru_divstep22_mod2,"ax",%progbits
     .global ringmul_ntru_divstep22_mod2
     .type ringmul_ntru_divstep22_mod2, %function
@@ -1204,7 +1211,10 @@ ringmul_ntru_divstep22_mod2:
     end_code
     .size ringmul_ntru_divstep22_mod2, . - ringmul_ntru_divstep22_mod2
 
-/* ringmul_ntru_divstep22_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t negate) */
+/* void ringmul_ntru_divstep22_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t
+ * negate)
+ * One division step modulo 3, as the masks say.
+ * planes: 184 x uint32_t, aligned 16, reads any, writes any */
     .section .text.ringmul_ntru_divstep22_mod3,"ax",%progbits
     .global ringmul_ntru_divstep22_mod3
     .type ringmul_ntru_divstep22_mod3, %function
@@ -2012,7 +2022,9 @@ ringmul_ntru_divstep22_mod3:
     end_code
     .size ringmul_ntru_divstep22_mod3, . - ringmul_ntru_divstep22_mod3
 
-/* ringmul_ntru_divstep26_mod2(uint32_t *planes, uint32_t swap, uint32_t add) */
+/* void ringmul_ntru_divstep26_mod2(uint32_t *planes, uint32_t swap, uint32_t add)
+ * One division step modulo 2, as the masks say.
+ * planes: 108 x uint32_t, aligned 16, reads any, writes any */
     .section .text.ringmul_ntru_divstep26_mod2,"ax",%progbits
     .global ringmul_ntru_divstep26_mod2
     .type ringmul_ntru_divstep26_mod2, %function
@@ -2392,7 +2404,10 @@ ringmul_ntru_divstep26_mod2:
     end_code
     .size ringmul_ntru_divstep26_mod2, . - ringmul_ntru_divstep26_mod2
 
-/* ringmul_ntru_divstep26_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t negate) */
+/* void ringmul_ntru_divstep26_mod3(uint32_t *planes, uint32_t swap, uint32_t add, uint32_t
+ * negate)
+ * One division step modulo 3, as the masks say.
+ * planes: 216 x uint32_t, aligned 16, reads any, writes any */
     .section .text.ringmul_ntru_divstep26_mod3,"ax",%progbits
     .global ringmul_ntru_divstep26_mod3
     .type ringmul_ntru_divstep26_mod3, %function

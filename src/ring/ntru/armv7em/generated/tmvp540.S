@@ -48,8 +48,9 @@
     .endm
 #endif
 
-/* ringmul_ntru_tmvp540_leaves(uint16_t *children)
- * Solves 5 nodes of size 20. */
+/* void ringmul_ntru_tmvp540_leaves(uint16_t *children)
+ * Solves 5 nodes of size 20.
+ * children: 300 x uint16_t, aligned 4, reads any, writes any */
     .section .text.ringmul_ntru_tmvp540_leaves,"ax",%progbits
     .global ringmul_ntru_tmvp540_leaves
     .type ringmul_ntru_tmvp540_leaves, %function
@@ -403,8 +404,10 @@ ringmul_ntru_tmvp540_leaves:
     end_code
     .size ringmul_ntru_tmvp540_leaves, . - ringmul_ntru_tmvp540_leaves
 
-/* ringmul_ntru_tmvp540_split0(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 180. */
+/* void ringmul_ntru_tmvp540_split0(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 180.
+ * children: 2700 x uint16_t, aligned 4, writes any
+ * node: 1620 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp540_split0,"ax",%progbits
     .global ringmul_ntru_tmvp540_split0
     .type ringmul_ntru_tmvp540_split0, %function
@@ -481,8 +484,10 @@ ringmul_ntru_tmvp540_split0:
     end_code
     .size ringmul_ntru_tmvp540_split0, . - ringmul_ntru_tmvp540_split0
 
-/* ringmul_ntru_tmvp540_join0(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 180. */
+/* void ringmul_ntru_tmvp540_join0(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 180.
+ * node: 1620 x uint16_t, aligned 4, writes any
+ * children: 2700 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp540_join0,"ax",%progbits
     .global ringmul_ntru_tmvp540_join0
     .type ringmul_ntru_tmvp540_join0, %function
@@ -523,8 +528,10 @@ ringmul_ntru_tmvp540_join0:
     end_code
     .size ringmul_ntru_tmvp540_join0, . - ringmul_ntru_tmvp540_join0
 
-/* ringmul_ntru_tmvp540_split1(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 60. */
+/* void ringmul_ntru_tmvp540_split1(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 60.
+ * children: 900 x uint16_t, aligned 4, writes any
+ * node: 540 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp540_split1,"ax",%progbits
     .global ringmul_ntru_tmvp540_split1
     .type ringmul_ntru_tmvp540_split1, %function
@@ -599,8 +606,10 @@ ringmul_ntru_tmvp540_split1:
     end_code
     .size ringmul_ntru_tmvp540_split1, . - ringmul_ntru_tmvp540_split1
 
-/* ringmul_ntru_tmvp540_join1(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 60. */
+/* void ringmul_ntru_tmvp540_join1(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 60.
+ * node: 540 x uint16_t, aligned 4, writes any
+ * children: 900 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp540_join1,"ax",%progbits
     .global ringmul_ntru_tmvp540_join1
     .type ringmul_ntru_tmvp540_join1, %function
@@ -639,8 +648,10 @@ ringmul_ntru_tmvp540_join1:
     end_code
     .size ringmul_ntru_tmvp540_join1, . - ringmul_ntru_tmvp540_join1
 
-/* ringmul_ntru_tmvp540_split2(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 20. */
+/* void ringmul_ntru_tmvp540_split2(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 20.
+ * children: 300 x uint16_t, aligned 4, writes any
+ * node: 180 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp540_split2,"ax",%progbits
     .global ringmul_ntru_tmvp540_split2
     .type ringmul_ntru_tmvp540_split2, %function
@@ -715,8 +726,10 @@ ringmul_ntru_tmvp540_split2:
     end_code
     .size ringmul_ntru_tmvp540_split2, . - ringmul_ntru_tmvp540_split2
 
-/* ringmul_ntru_tmvp540_join2(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 20. */
+/* void ringmul_ntru_tmvp540_join2(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 20.
+ * node: 180 x uint16_t, aligned 4, writes any
+ * children: 300 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp540_join2,"ax",%progbits
     .global ringmul_ntru_tmvp540_join2
     .type ringmul_ntru_tmvp540_join2, %function
@@ -755,9 +768,12 @@ ringmul_ntru_tmvp540_join2:
     end_code
     .size ringmul_ntru_tmvp540_join2, . - ringmul_ntru_tmvp540_join2
 
-/* ringmul_ntru_tmvp540_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t masks)
- * r = (root * 9709 mod 2^16) >> 3 & mask, for a multiple of 16 bytes. Both halves of `masks`
- * hold the mask. */
+/* void ringmul_ntru_tmvp540_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t
+ * masks)
+ * r = ((root * 9709 mod 2^16) >> 3) & mask, for a multiple of 16 bytes. Both halves of `masks`
+ * hold the mask.
+ * r: bytes / 2 x uint16_t, aligned 16, writes any
+ * root: bytes / 2 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp540_unscale,"ax",%progbits
     .global ringmul_ntru_tmvp540_unscale
     .type ringmul_ntru_tmvp540_unscale, %function

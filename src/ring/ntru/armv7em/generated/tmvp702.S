@@ -48,8 +48,9 @@
     .endm
 #endif
 
-/* ringmul_ntru_tmvp702_leaves(uint16_t *children)
- * Solves 5 nodes of size 26. */
+/* void ringmul_ntru_tmvp702_leaves(uint16_t *children)
+ * Solves 5 nodes of size 26.
+ * children: 390 x uint16_t, aligned 4, reads any, writes any */
     .section .text.ringmul_ntru_tmvp702_leaves,"ax",%progbits
     .global ringmul_ntru_tmvp702_leaves
     .type ringmul_ntru_tmvp702_leaves, %function
@@ -619,8 +620,10 @@ ringmul_ntru_tmvp702_leaves:
     end_code
     .size ringmul_ntru_tmvp702_leaves, . - ringmul_ntru_tmvp702_leaves
 
-/* ringmul_ntru_tmvp702_split0(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 234. */
+/* void ringmul_ntru_tmvp702_split0(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 234.
+ * children: 3510 x uint16_t, aligned 4, writes any
+ * node: 2106 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp702_split0,"ax",%progbits
     .global ringmul_ntru_tmvp702_split0
     .type ringmul_ntru_tmvp702_split0, %function
@@ -697,8 +700,10 @@ ringmul_ntru_tmvp702_split0:
     end_code
     .size ringmul_ntru_tmvp702_split0, . - ringmul_ntru_tmvp702_split0
 
-/* ringmul_ntru_tmvp702_join0(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 234. */
+/* void ringmul_ntru_tmvp702_join0(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 234.
+ * node: 2106 x uint16_t, aligned 4, writes any
+ * children: 3510 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp702_join0,"ax",%progbits
     .global ringmul_ntru_tmvp702_join0
     .type ringmul_ntru_tmvp702_join0, %function
@@ -739,8 +744,10 @@ ringmul_ntru_tmvp702_join0:
     end_code
     .size ringmul_ntru_tmvp702_join0, . - ringmul_ntru_tmvp702_join0
 
-/* ringmul_ntru_tmvp702_split1(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 78. */
+/* void ringmul_ntru_tmvp702_split1(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 78.
+ * children: 1170 x uint16_t, aligned 4, writes any
+ * node: 702 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp702_split1,"ax",%progbits
     .global ringmul_ntru_tmvp702_split1
     .type ringmul_ntru_tmvp702_split1, %function
@@ -815,8 +822,10 @@ ringmul_ntru_tmvp702_split1:
     end_code
     .size ringmul_ntru_tmvp702_split1, . - ringmul_ntru_tmvp702_split1
 
-/* ringmul_ntru_tmvp702_join1(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 78. */
+/* void ringmul_ntru_tmvp702_join1(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 78.
+ * node: 702 x uint16_t, aligned 4, writes any
+ * children: 1170 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp702_join1,"ax",%progbits
     .global ringmul_ntru_tmvp702_join1
     .type ringmul_ntru_tmvp702_join1, %function
@@ -855,8 +864,10 @@ ringmul_ntru_tmvp702_join1:
     end_code
     .size ringmul_ntru_tmvp702_join1, . - ringmul_ntru_tmvp702_join1
 
-/* ringmul_ntru_tmvp702_split2(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 26. */
+/* void ringmul_ntru_tmvp702_split2(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 26.
+ * children: 390 x uint16_t, aligned 4, writes any
+ * node: 234 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp702_split2,"ax",%progbits
     .global ringmul_ntru_tmvp702_split2
     .type ringmul_ntru_tmvp702_split2, %function
@@ -931,8 +942,10 @@ ringmul_ntru_tmvp702_split2:
     end_code
     .size ringmul_ntru_tmvp702_split2, . - ringmul_ntru_tmvp702_split2
 
-/* ringmul_ntru_tmvp702_join2(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 26. */
+/* void ringmul_ntru_tmvp702_join2(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 26.
+ * node: 234 x uint16_t, aligned 4, writes any
+ * children: 390 x uint16_t, aligned 4, reads any */
     .section .text.ringmul_ntru_tmvp702_join2,"ax",%progbits
     .global ringmul_ntru_tmvp702_join2
     .type ringmul_ntru_tmvp702_join2, %function
@@ -971,9 +984,12 @@ ringmul_ntru_tmvp702_join2:
     end_code
     .size ringmul_ntru_tmvp702_join2, . - ringmul_ntru_tmvp702_join2
 
-/* ringmul_ntru_tmvp702_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t masks)
- * r = (root * 9709 mod 2^16) >> 3 & mask, for a multiple of 16 bytes. Both halves of `masks`
- * hold the mask. */
+/* void ringmul_ntru_tmvp702_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t
+ * masks)
+ * r = ((root * 9709 mod 2^16) >> 3) & mask, for a multiple of 16 bytes. Both halves of `masks`
+ * hold the mask.
+ * r: bytes / 2 x uint16_t, aligned 16, writes any
+ * root: bytes / 2 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp702_unscale,"ax",%progbits
     .global ringmul_ntru_tmvp702_unscale
     .type ringmul_ntru_tmvp702_unscale, %function

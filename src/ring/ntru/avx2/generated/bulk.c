@@ -190,7 +190,9 @@ __attribute__((aligned(32))) static const int16_t ringmul_ntru_k40[16] = {
     256, 16, 256, 16, 256, 16, 256, 16, 256, 16, 256, 16, 256, 16, 256, 16
 };
 
-/* Reduces 496 bytes modulo 3. */
+/* Reduces each byte modulo 3.
+ * out: 496 x uint16_t, aligned 16, writes [0, 2]
+ * in: 496 bytes, reads any */
 void ringmul_ntru_bulk509_mod3(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk509_mod3(uint16_t *out, const uint8_t *in) {
     /* 16 bytes */
@@ -209,7 +211,9 @@ void ringmul_ntru_bulk509_mod3(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Puts five digits in each of 96 bytes. */
+/* Puts five digits in each byte. It reads three values more than those.
+ * out: 96 bytes, writes any
+ * in: 483 x uint16_t, aligned 16, reads [0, 2] */
 void ringmul_ntru_bulk509_pack_digits(uint8_t *out, const uint16_t *in);
 void ringmul_ntru_bulk509_pack_digits(uint8_t *out, const uint16_t *in) {
     /* a byte a lane */
@@ -265,7 +269,9 @@ void ringmul_ntru_bulk509_pack_digits(uint8_t *out, const uint16_t *in) {
     }
 }
 
-/* Takes five digits from each of 96 bytes. */
+/* Takes five digits from each byte.
+ * out: 480 x uint16_t, aligned 16, writes [0, 2]
+ * in: 96 bytes, reads any */
 void ringmul_ntru_bulk509_unpack_digits(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk509_unpack_digits(uint16_t *out, const uint8_t *in) {
     /* 16 bytes */
@@ -312,7 +318,9 @@ void ringmul_ntru_bulk509_unpack_digits(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Packs 62 groups of eight values of 11 bits. It reaches into the next group. */
+/* Packs fields of 11 bits. It reaches into the bytes of the next eight.
+ * out: 687 bytes, writes any
+ * in: 496 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_bulk509_pack(uint8_t *out, const uint16_t *in);
 void ringmul_ntru_bulk509_pack(uint8_t *out, const uint16_t *in) {
     /* a vector */
@@ -341,7 +349,9 @@ void ringmul_ntru_bulk509_pack(uint8_t *out, const uint16_t *in) {
     }
 }
 
-/* Unpacks 62 groups of eight values of 11 bits. It reaches into the next group. */
+/* Reads fields of 11 bits. It reaches into the bytes of the next eight.
+ * out: 496 x uint16_t, aligned 16, writes [0, 2047]
+ * in: 687 bytes, reads any */
 void ringmul_ntru_bulk509_unpack(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk509_unpack(uint16_t *out, const uint8_t *in) {
     /* a vector */
@@ -366,7 +376,9 @@ void ringmul_ntru_bulk509_unpack(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Puts 30 bits at the top of each of 504 keys. It reads one byte more. */
+/* Puts 30 bits at the top of each key. It reads one byte more than those.
+ * out: 504 x int32_t, aligned 16, writes any
+ * in: 1891 bytes, reads any */
 void ringmul_ntru_bulk509_keys(int32_t *out, const uint8_t *in);
 void ringmul_ntru_bulk509_keys(int32_t *out, const uint8_t *in) {
     /* a vector */
@@ -391,7 +403,9 @@ void ringmul_ntru_bulk509_keys(int32_t *out, const uint8_t *in) {
     }
 }
 
-/* Reduces 672 bytes modulo 3. */
+/* Reduces each byte modulo 3.
+ * out: 672 x uint16_t, aligned 16, writes [0, 2]
+ * in: 672 bytes, reads any */
 void ringmul_ntru_bulk677_mod3(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk677_mod3(uint16_t *out, const uint8_t *in) {
     /* 16 bytes */
@@ -410,7 +424,9 @@ void ringmul_ntru_bulk677_mod3(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Puts five digits in each of 128 bytes. */
+/* Puts five digits in each byte. It reads three values more than those.
+ * out: 128 bytes, writes any
+ * in: 643 x uint16_t, aligned 16, reads [0, 2] */
 void ringmul_ntru_bulk677_pack_digits(uint8_t *out, const uint16_t *in);
 void ringmul_ntru_bulk677_pack_digits(uint8_t *out, const uint16_t *in) {
     /* a byte a lane */
@@ -466,7 +482,9 @@ void ringmul_ntru_bulk677_pack_digits(uint8_t *out, const uint16_t *in) {
     }
 }
 
-/* Takes five digits from each of 128 bytes. */
+/* Takes five digits from each byte.
+ * out: 640 x uint16_t, aligned 16, writes [0, 2]
+ * in: 128 bytes, reads any */
 void ringmul_ntru_bulk677_unpack_digits(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk677_unpack_digits(uint16_t *out, const uint8_t *in) {
     /* 16 bytes */
@@ -513,7 +531,9 @@ void ringmul_ntru_bulk677_unpack_digits(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Packs 82 groups of eight values of 11 bits. It reaches into the next group. */
+/* Packs fields of 11 bits. It reaches into the bytes of the next eight.
+ * out: 907 bytes, writes any
+ * in: 656 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_bulk677_pack(uint8_t *out, const uint16_t *in);
 void ringmul_ntru_bulk677_pack(uint8_t *out, const uint16_t *in) {
     /* a vector */
@@ -542,7 +562,9 @@ void ringmul_ntru_bulk677_pack(uint8_t *out, const uint16_t *in) {
     }
 }
 
-/* Unpacks 82 groups of eight values of 11 bits. It reaches into the next group. */
+/* Reads fields of 11 bits. It reaches into the bytes of the next eight.
+ * out: 656 x uint16_t, aligned 16, writes [0, 2047]
+ * in: 907 bytes, reads any */
 void ringmul_ntru_bulk677_unpack(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk677_unpack(uint16_t *out, const uint8_t *in) {
     /* a vector */
@@ -567,7 +589,9 @@ void ringmul_ntru_bulk677_unpack(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Puts 30 bits at the top of each of 672 keys. It reads one byte more. */
+/* Puts 30 bits at the top of each key. It reads one byte more than those.
+ * out: 672 x int32_t, aligned 16, writes any
+ * in: 2521 bytes, reads any */
 void ringmul_ntru_bulk677_keys(int32_t *out, const uint8_t *in);
 void ringmul_ntru_bulk677_keys(int32_t *out, const uint8_t *in) {
     /* a vector */
@@ -592,7 +616,9 @@ void ringmul_ntru_bulk677_keys(int32_t *out, const uint8_t *in) {
     }
 }
 
-/* Reduces 688 bytes modulo 3. */
+/* Reduces each byte modulo 3.
+ * out: 688 x uint16_t, aligned 16, writes [0, 2]
+ * in: 688 bytes, reads any */
 void ringmul_ntru_bulk701_mod3(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk701_mod3(uint16_t *out, const uint8_t *in) {
     /* 16 bytes */
@@ -611,7 +637,9 @@ void ringmul_ntru_bulk701_mod3(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Puts five digits in each of 128 bytes. */
+/* Puts five digits in each byte. It reads three values more than those.
+ * out: 128 bytes, writes any
+ * in: 643 x uint16_t, aligned 16, reads [0, 2] */
 void ringmul_ntru_bulk701_pack_digits(uint8_t *out, const uint16_t *in);
 void ringmul_ntru_bulk701_pack_digits(uint8_t *out, const uint16_t *in) {
     /* a byte a lane */
@@ -667,7 +695,9 @@ void ringmul_ntru_bulk701_pack_digits(uint8_t *out, const uint16_t *in) {
     }
 }
 
-/* Takes five digits from each of 128 bytes. */
+/* Takes five digits from each byte.
+ * out: 640 x uint16_t, aligned 16, writes [0, 2]
+ * in: 128 bytes, reads any */
 void ringmul_ntru_bulk701_unpack_digits(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk701_unpack_digits(uint16_t *out, const uint8_t *in) {
     /* 16 bytes */
@@ -714,7 +744,9 @@ void ringmul_ntru_bulk701_unpack_digits(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Packs 86 groups of eight values of 13 bits. It reaches into the next group. */
+/* Packs fields of 13 bits. It reaches into the bytes of the next eight.
+ * out: 1121 bytes, writes any
+ * in: 688 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_bulk701_pack(uint8_t *out, const uint16_t *in);
 void ringmul_ntru_bulk701_pack(uint8_t *out, const uint16_t *in) {
     /* a vector */
@@ -743,7 +775,9 @@ void ringmul_ntru_bulk701_pack(uint8_t *out, const uint16_t *in) {
     }
 }
 
-/* Unpacks 86 groups of eight values of 13 bits. It reaches into the next group. */
+/* Reads fields of 13 bits. It reaches into the bytes of the next eight.
+ * out: 688 x uint16_t, aligned 16, writes [0, 8191]
+ * in: 1121 bytes, reads any */
 void ringmul_ntru_bulk701_unpack(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk701_unpack(uint16_t *out, const uint8_t *in) {
     /* a vector */
@@ -768,7 +802,9 @@ void ringmul_ntru_bulk701_unpack(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Puts 30 bits at the top of each of 696 keys. It reads one byte more. */
+/* Puts 30 bits at the top of each key. It reads one byte more than those.
+ * out: 696 x int32_t, aligned 16, writes any
+ * in: 2611 bytes, reads any */
 void ringmul_ntru_bulk701_keys(int32_t *out, const uint8_t *in);
 void ringmul_ntru_bulk701_keys(int32_t *out, const uint8_t *in) {
     /* a vector */
@@ -793,7 +829,9 @@ void ringmul_ntru_bulk701_keys(int32_t *out, const uint8_t *in) {
     }
 }
 
-/* Reduces 816 bytes modulo 3. */
+/* Reduces each byte modulo 3.
+ * out: 816 x uint16_t, aligned 16, writes [0, 2]
+ * in: 816 bytes, reads any */
 void ringmul_ntru_bulk821_mod3(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk821_mod3(uint16_t *out, const uint8_t *in) {
     /* 16 bytes */
@@ -812,7 +850,9 @@ void ringmul_ntru_bulk821_mod3(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Puts five digits in each of 160 bytes. */
+/* Puts five digits in each byte. It reads three values more than those.
+ * out: 160 bytes, writes any
+ * in: 803 x uint16_t, aligned 16, reads [0, 2] */
 void ringmul_ntru_bulk821_pack_digits(uint8_t *out, const uint16_t *in);
 void ringmul_ntru_bulk821_pack_digits(uint8_t *out, const uint16_t *in) {
     /* a byte a lane */
@@ -868,7 +908,9 @@ void ringmul_ntru_bulk821_pack_digits(uint8_t *out, const uint16_t *in) {
     }
 }
 
-/* Takes five digits from each of 160 bytes. */
+/* Takes five digits from each byte.
+ * out: 800 x uint16_t, aligned 16, writes [0, 2]
+ * in: 160 bytes, reads any */
 void ringmul_ntru_bulk821_unpack_digits(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk821_unpack_digits(uint16_t *out, const uint8_t *in) {
     /* 16 bytes */
@@ -915,7 +957,9 @@ void ringmul_ntru_bulk821_unpack_digits(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Packs 100 groups of eight values of 12 bits. It reaches into the next group. */
+/* Packs fields of 12 bits. It reaches into the bytes of the next eight.
+ * out: 1204 bytes, writes any
+ * in: 800 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_bulk821_pack(uint8_t *out, const uint16_t *in);
 void ringmul_ntru_bulk821_pack(uint8_t *out, const uint16_t *in) {
     /* a vector */
@@ -939,7 +983,9 @@ void ringmul_ntru_bulk821_pack(uint8_t *out, const uint16_t *in) {
     }
 }
 
-/* Unpacks 100 groups of eight values of 12 bits. It reaches into the next group. */
+/* Reads fields of 12 bits. It reaches into the bytes of the next eight.
+ * out: 800 x uint16_t, aligned 16, writes [0, 4095]
+ * in: 1204 bytes, reads any */
 void ringmul_ntru_bulk821_unpack(uint16_t *out, const uint8_t *in);
 void ringmul_ntru_bulk821_unpack(uint16_t *out, const uint8_t *in) {
     /* a vector */
@@ -964,7 +1010,9 @@ void ringmul_ntru_bulk821_unpack(uint16_t *out, const uint8_t *in) {
     }
 }
 
-/* Puts 30 bits at the top of each of 816 keys. It reads one byte more. */
+/* Puts 30 bits at the top of each key. It reads one byte more than those.
+ * out: 816 x int32_t, aligned 16, writes any
+ * in: 3061 bytes, reads any */
 void ringmul_ntru_bulk821_keys(int32_t *out, const uint8_t *in);
 void ringmul_ntru_bulk821_keys(int32_t *out, const uint8_t *in) {
     /* a vector */

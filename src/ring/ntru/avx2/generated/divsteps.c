@@ -11,7 +11,8 @@ __attribute__((aligned(32))) static const int16_t ringmul_ntru_k1[16] = {
     -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1
 };
 
-/* Takes every step modulo 2, on polynomials of 4 words of 128 bits. */
+/* Takes every step modulo 2, on polynomials of 4 words of 128 bits.
+ * planes: 64 x uint32_t, aligned 16, reads any, writes any */
 void ringmul_ntru_divsteps509_mod2(uint32_t *planes);
 void ringmul_ntru_divsteps509_mod2(uint32_t *planes) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(planes));
@@ -88,7 +89,8 @@ void ringmul_ntru_divsteps509_mod2(uint32_t *planes) {
     _mm256_storeu_si256((__m256i *)(planes + 56), held15);
 }
 
-/* Takes every step modulo 3, on polynomials of 4 words of 128 bits. */
+/* Takes every step modulo 3, on polynomials of 4 words of 128 bits.
+ * planes: 128 x uint32_t, aligned 16, reads any, writes any */
 void ringmul_ntru_divsteps509_mod3(uint32_t *planes);
 void ringmul_ntru_divsteps509_mod3(uint32_t *planes) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(planes));
@@ -220,7 +222,8 @@ void ringmul_ntru_divsteps509_mod3(uint32_t *planes) {
     _mm256_storeu_si256((__m256i *)(planes + 96), held7);
 }
 
-/* Takes every step modulo 2, on polynomials of 6 words of 128 bits. */
+/* Takes every step modulo 2, on polynomials of 6 words of 128 bits.
+ * planes: 96 x uint32_t, aligned 16, reads any, writes any */
 void ringmul_ntru_divsteps677_mod2(uint32_t *planes);
 void ringmul_ntru_divsteps677_mod2(uint32_t *planes) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(planes));
@@ -313,7 +316,8 @@ void ringmul_ntru_divsteps677_mod2(uint32_t *planes) {
     _mm256_storeu_si256((__m256i *)(planes + 72), held15);
 }
 
-/* Takes every step modulo 3, on polynomials of 6 words of 128 bits. */
+/* Takes every step modulo 3, on polynomials of 6 words of 128 bits.
+ * planes: 192 x uint32_t, aligned 16, reads any, writes any */
 void ringmul_ntru_divsteps677_mod3(uint32_t *planes);
 void ringmul_ntru_divsteps677_mod3(uint32_t *planes) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(planes));
@@ -487,7 +491,8 @@ void ringmul_ntru_divsteps677_mod3(uint32_t *planes) {
     _mm256_storeu_si256((__m256i *)(planes + 144), held7);
 }
 
-/* Takes every step modulo 2, on polynomials of 6 words of 128 bits. */
+/* Takes every step modulo 2, on polynomials of 6 words of 128 bits.
+ * planes: 96 x uint32_t, aligned 16, reads any, writes any */
 void ringmul_ntru_divsteps701_mod2(uint32_t *planes);
 void ringmul_ntru_divsteps701_mod2(uint32_t *planes) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(planes));
@@ -580,7 +585,8 @@ void ringmul_ntru_divsteps701_mod2(uint32_t *planes) {
     _mm256_storeu_si256((__m256i *)(planes + 72), held15);
 }
 
-/* Takes every step modulo 3, on polynomials of 6 words of 128 bits. */
+/* Takes every step modulo 3, on polynomials of 6 words of 128 bits.
+ * planes: 192 x uint32_t, aligned 16, reads any, writes any */
 void ringmul_ntru_divsteps701_mod3(uint32_t *planes);
 void ringmul_ntru_divsteps701_mod3(uint32_t *planes) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(planes));
@@ -754,7 +760,8 @@ void ringmul_ntru_divsteps701_mod3(uint32_t *planes) {
     _mm256_storeu_si256((__m256i *)(planes + 144), held7);
 }
 
-/* Takes every step modulo 2, on polynomials of 7 words of 128 bits. */
+/* Takes every step modulo 2, on polynomials of 7 words of 128 bits.
+ * planes: 112 x uint32_t, aligned 16, reads any, writes any */
 void ringmul_ntru_divsteps821_mod2(uint32_t *planes);
 void ringmul_ntru_divsteps821_mod2(uint32_t *planes) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(planes));
@@ -855,7 +862,8 @@ void ringmul_ntru_divsteps821_mod2(uint32_t *planes) {
     _mm256_storeu_si256((__m256i *)(planes + 80), held15);
 }
 
-/* Takes every step modulo 3, on polynomials of 7 words of 128 bits. */
+/* Takes every step modulo 3, on polynomials of 7 words of 128 bits.
+ * planes: 224 x uint32_t, aligned 16, reads any, writes any */
 void ringmul_ntru_divsteps821_mod3(uint32_t *planes);
 void ringmul_ntru_divsteps821_mod3(uint32_t *planes) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(planes));

@@ -15,7 +15,8 @@ __attribute__((aligned(32))) static const int32_t ringmul_ntru_k2[8] = {
     7, 6, 5, 4, 3, 2, 1, 0
 };
 
-/* Sorts 64 keys. */
+/* Sorts.
+ * keys: 64 x int32_t, aligned 4, reads any, writes any */
 void ringmul_ntru_block_sort(int32_t *keys);
 void ringmul_ntru_block_sort(int32_t *keys) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(keys));
@@ -348,7 +349,8 @@ void ringmul_ntru_block_sort(int32_t *keys) {
     _mm256_storeu_si256((__m256i *)(keys + 56), v319);
 }
 
-/* Sorts 64 keys that are bitonic. */
+/* Sorts keys that are bitonic.
+ * keys: 64 x int32_t, aligned 4, reads any, writes any */
 void ringmul_ntru_block_merge(int32_t *keys);
 void ringmul_ntru_block_merge(int32_t *keys) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(keys));
@@ -481,7 +483,9 @@ void ringmul_ntru_block_merge(int32_t *keys) {
     _mm256_storeu_si256((__m256i *)(keys + 56), v119);
 }
 
-/* Orders low[i] and high[i], for 64 keys. */
+/* Orders low[i] and high[i].
+ * low: 64 x int32_t, aligned 4, reads any, writes any
+ * high: 64 x int32_t, aligned 4, reads any, writes any */
 void ringmul_ntru_block_exchange(int32_t *low, int32_t *high);
 void ringmul_ntru_block_exchange(int32_t *low, int32_t *high) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(low));
@@ -534,7 +538,9 @@ void ringmul_ntru_block_exchange(int32_t *low, int32_t *high) {
     _mm256_storeu_si256((__m256i *)(high + 56), v31);
 }
 
-/* Orders low[i] and high[63 - i], for 64 keys. */
+/* Orders low[i] and high[63 - i].
+ * low: 64 x int32_t, aligned 4, reads any, writes any
+ * high: 64 x int32_t, aligned 4, reads any, writes any */
 void ringmul_ntru_block_exchange_mirrored(int32_t *low, int32_t *high);
 void ringmul_ntru_block_exchange_mirrored(int32_t *low, int32_t *high) {
     const __m256i v0 = _mm256_loadu_si256((const __m256i *)(low));

@@ -37,7 +37,9 @@ __attribute__((aligned(32))) static const int16_t ringmul_ntru_k6[16] = {
     -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4
 };
 
-/* Splits the root's matrix. */
+/* Splits the root's matrix.
+ * branches: 1792 x uint16_t, aligned 16, writes any
+ * root: 1024 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp512x288_matrix_branches(uint16_t *branches, const uint16_t *root);
 void ringmul_ntru_tmvp512x288_matrix_branches(uint16_t *branches, const uint16_t *root) {
     /* a column */
@@ -120,7 +122,10 @@ void ringmul_ntru_tmvp512x288_matrix_branches(uint16_t *branches, const uint16_t
     }
 }
 
-/* Splits a branch's matrix down to 9 leaves of size 32. */
+/* Splits a branch's matrix down to 9 leaves of size 32.
+ * leaves: 576 x uint16_t, aligned 16, writes any
+ * branch: 256 x uint16_t, aligned 16, reads any
+ * scratch: 384 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp512x288_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch);
 void ringmul_ntru_tmvp512x288_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch) {
     /* a column */
@@ -166,7 +171,9 @@ void ringmul_ntru_tmvp512x288_matrix_leaves(uint16_t *leaves, const uint16_t *br
     }
 }
 
-/* Splits the root's vector. */
+/* Splits the root's vector.
+ * branches: 896 x uint16_t, aligned 16, writes any
+ * root: 512 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp512x288_vector_branches(uint16_t *branches, const uint16_t *root);
 void ringmul_ntru_tmvp512x288_vector_branches(uint16_t *branches, const uint16_t *root) {
     /* a column */
@@ -225,7 +232,10 @@ void ringmul_ntru_tmvp512x288_vector_branches(uint16_t *branches, const uint16_t
     }
 }
 
-/* Splits a branch's vector down to 9 leaves of size 32. */
+/* Splits a branch's vector down to 9 leaves of size 32.
+ * leaves: 288 x uint16_t, aligned 16, writes any
+ * branch: 128 x uint16_t, aligned 16, reads any
+ * scratch: 384 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp512x288_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch);
 void ringmul_ntru_tmvp512x288_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch) {
     /* a column */
@@ -257,7 +267,9 @@ void ringmul_ntru_tmvp512x288_vector_leaves(uint16_t *leaves, const uint16_t *br
     }
 }
 
-/* Replaces each of 9 vectors by its product. */
+/* Replaces each of 9 vectors by its product.
+ * vectors: 288 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 576 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp512x288_solve(uint16_t *vectors, const uint16_t *matrices);
 void ringmul_ntru_tmvp512x288_solve(uint16_t *vectors, const uint16_t *matrices) {
     /* a leaf */
@@ -637,7 +649,10 @@ void ringmul_ntru_tmvp512x288_solve(uint16_t *vectors, const uint16_t *matrices)
     }
 }
 
-/* Solves a branch from its leaves, which it may overwrite. */
+/* Solves a branch from its leaves, which it may overwrite.
+ * branch: 128 x uint16_t, aligned 16, writes any
+ * leaves: 288 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 384 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp512x288_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch);
 void ringmul_ntru_tmvp512x288_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch) {
     /* Karatsuba: a node */
@@ -671,7 +686,9 @@ void ringmul_ntru_tmvp512x288_join_leaves(uint16_t *branch, uint16_t *leaves, ui
     }
 }
 
-/* Solves the root from its branches. 13 bits of each value are valid. */
+/* Solves the root from its branches. 13 bits of each value are valid.
+ * root: 512 x uint16_t, aligned 16, writes any
+ * branches: 896 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp512x288_join_branches(uint16_t *root, const uint16_t *branches);
 void ringmul_ntru_tmvp512x288_join_branches(uint16_t *root, const uint16_t *branches) {
     /* a column */

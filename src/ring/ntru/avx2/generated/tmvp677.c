@@ -69,7 +69,9 @@ __attribute__((aligned(32))) static const int16_t ringmul_ntru_k13[16] = {
     21845, 21845, 21845
 };
 
-/* Splits the root's matrix. */
+/* Splits the root's matrix.
+ * branches: 2592 x uint16_t, aligned 16, writes any
+ * root: 1440 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp720x240_matrix_branches(uint16_t *branches, const uint16_t *root);
 void ringmul_ntru_tmvp720x240_matrix_branches(uint16_t *branches, const uint16_t *root) {
     /* a column */
@@ -217,7 +219,10 @@ void ringmul_ntru_tmvp720x240_matrix_branches(uint16_t *branches, const uint16_t
     }
 }
 
-/* Splits a branch's matrix down to 5 leaves of size 48. */
+/* Splits a branch's matrix down to 5 leaves of size 48.
+ * leaves: 480 x uint16_t, aligned 16, writes any
+ * branch: 288 x uint16_t, aligned 16, reads any
+ * scratch: 320 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp720x240_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch);
 void ringmul_ntru_tmvp720x240_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch) {
     /* a column */
@@ -263,7 +268,9 @@ void ringmul_ntru_tmvp720x240_matrix_leaves(uint16_t *leaves, const uint16_t *br
     (void)scratch;
 }
 
-/* Splits the root's vector. */
+/* Splits the root's vector.
+ * branches: 1296 x uint16_t, aligned 16, writes any
+ * root: 720 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp720x240_vector_branches(uint16_t *branches, const uint16_t *root);
 void ringmul_ntru_tmvp720x240_vector_branches(uint16_t *branches, const uint16_t *root) {
     /* a column */
@@ -350,7 +357,10 @@ void ringmul_ntru_tmvp720x240_vector_branches(uint16_t *branches, const uint16_t
     }
 }
 
-/* Splits a branch's vector down to 5 leaves of size 48. */
+/* Splits a branch's vector down to 5 leaves of size 48.
+ * leaves: 240 x uint16_t, aligned 16, writes any
+ * branch: 144 x uint16_t, aligned 16, reads any
+ * scratch: 320 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp720x240_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch);
 void ringmul_ntru_tmvp720x240_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch) {
     /* a column */
@@ -381,7 +391,9 @@ void ringmul_ntru_tmvp720x240_vector_leaves(uint16_t *leaves, const uint16_t *br
     (void)scratch;
 }
 
-/* Replaces each of 5 vectors by its product. */
+/* Replaces each of 5 vectors by its product.
+ * vectors: 240 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 480 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp720x240_solve(uint16_t *vectors, const uint16_t *matrices);
 void ringmul_ntru_tmvp720x240_solve(uint16_t *vectors, const uint16_t *matrices) {
     /* a leaf */
@@ -1194,7 +1206,10 @@ void ringmul_ntru_tmvp720x240_solve(uint16_t *vectors, const uint16_t *matrices)
     }
 }
 
-/* Solves a branch from its leaves, which it may overwrite. */
+/* Solves a branch from its leaves, which it may overwrite.
+ * branch: 144 x uint16_t, aligned 16, writes any
+ * leaves: 240 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 320 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp720x240_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch);
 void ringmul_ntru_tmvp720x240_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch) {
     /* a column */
@@ -1222,7 +1237,9 @@ void ringmul_ntru_tmvp720x240_join_leaves(uint16_t *branch, uint16_t *leaves, ui
     (void)scratch;
 }
 
-/* Solves the root from its branches. 12 bits of each value are valid. */
+/* Solves the root from its branches. 12 bits of each value are valid.
+ * root: 720 x uint16_t, aligned 16, writes any
+ * branches: 1296 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp720x240_join_branches(uint16_t *root, const uint16_t *branches);
 void ringmul_ntru_tmvp720x240_join_branches(uint16_t *root, const uint16_t *branches) {
     /* a column */

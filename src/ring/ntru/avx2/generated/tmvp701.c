@@ -64,7 +64,9 @@ __attribute__((aligned(32))) static const int16_t ringmul_ntru_k12[16] = {
     -2, -2, -2, -2, -2, -2, -2, -2, -2, -2, -2, -2, -2, -2, -2, -2
 };
 
-/* Splits the root's matrix. */
+/* Splits the root's matrix.
+ * branches: 2592 x uint16_t, aligned 16, writes any
+ * root: 1440 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp720x288_matrix_branches(uint16_t *branches, const uint16_t *root);
 void ringmul_ntru_tmvp720x288_matrix_branches(uint16_t *branches, const uint16_t *root) {
     /* a column */
@@ -212,7 +214,10 @@ void ringmul_ntru_tmvp720x288_matrix_branches(uint16_t *branches, const uint16_t
     }
 }
 
-/* Splits a branch's matrix down to 6 leaves of size 48. */
+/* Splits a branch's matrix down to 6 leaves of size 48.
+ * leaves: 576 x uint16_t, aligned 16, writes any
+ * branch: 288 x uint16_t, aligned 16, reads any
+ * scratch: 384 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp720x288_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch);
 void ringmul_ntru_tmvp720x288_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch) {
     /* a column */
@@ -253,7 +258,9 @@ void ringmul_ntru_tmvp720x288_matrix_leaves(uint16_t *leaves, const uint16_t *br
     (void)scratch;
 }
 
-/* Splits the root's vector. */
+/* Splits the root's vector.
+ * branches: 1296 x uint16_t, aligned 16, writes any
+ * root: 720 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp720x288_vector_branches(uint16_t *branches, const uint16_t *root);
 void ringmul_ntru_tmvp720x288_vector_branches(uint16_t *branches, const uint16_t *root) {
     /* a column */
@@ -340,7 +347,10 @@ void ringmul_ntru_tmvp720x288_vector_branches(uint16_t *branches, const uint16_t
     }
 }
 
-/* Splits a branch's vector down to 6 leaves of size 48. */
+/* Splits a branch's vector down to 6 leaves of size 48.
+ * leaves: 288 x uint16_t, aligned 16, writes any
+ * branch: 144 x uint16_t, aligned 16, reads any
+ * scratch: 384 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp720x288_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch);
 void ringmul_ntru_tmvp720x288_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch) {
     /* a column */
@@ -363,7 +373,9 @@ void ringmul_ntru_tmvp720x288_vector_leaves(uint16_t *leaves, const uint16_t *br
     (void)scratch;
 }
 
-/* Replaces each of 6 vectors by its product. */
+/* Replaces each of 6 vectors by its product.
+ * vectors: 288 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 576 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp720x288_solve(uint16_t *vectors, const uint16_t *matrices);
 void ringmul_ntru_tmvp720x288_solve(uint16_t *vectors, const uint16_t *matrices) {
     /* a leaf */
@@ -1176,7 +1188,10 @@ void ringmul_ntru_tmvp720x288_solve(uint16_t *vectors, const uint16_t *matrices)
     }
 }
 
-/* Solves a branch from its leaves, which it may overwrite. */
+/* Solves a branch from its leaves, which it may overwrite.
+ * branch: 144 x uint16_t, aligned 16, writes any
+ * leaves: 288 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 384 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp720x288_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch);
 void ringmul_ntru_tmvp720x288_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch) {
     /* a column */
@@ -1202,7 +1217,9 @@ void ringmul_ntru_tmvp720x288_join_leaves(uint16_t *branch, uint16_t *leaves, ui
     (void)scratch;
 }
 
-/* Solves the root from its branches. 13 bits of each value are valid. */
+/* Solves the root from its branches. 13 bits of each value are valid.
+ * root: 720 x uint16_t, aligned 16, writes any
+ * branches: 1296 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp720x288_join_branches(uint16_t *root, const uint16_t *branches);
 void ringmul_ntru_tmvp720x288_join_branches(uint16_t *root, const uint16_t *branches) {
     /* a column */

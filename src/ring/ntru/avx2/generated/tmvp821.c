@@ -12,7 +12,9 @@ __attribute__((aligned(32))) static const int16_t ringmul_ntru_k1[16] = {
     9709, 9709, 9709, 9709, 9709, 9709, 9709, 9709, 9709, 9709, 9709, 9709, 9709, 9709, 9709, 9709
 };
 
-/* Splits the root's matrix. */
+/* Splits the root's matrix.
+ * branches: 2880 x uint16_t, aligned 16, writes any
+ * root: 1728 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp864x800_matrix_branches(uint16_t *branches, const uint16_t *root);
 void ringmul_ntru_tmvp864x800_matrix_branches(uint16_t *branches, const uint16_t *root) {
     /* a column */
@@ -57,7 +59,10 @@ void ringmul_ntru_tmvp864x800_matrix_branches(uint16_t *branches, const uint16_t
     }
 }
 
-/* Splits a branch's matrix down to 25 leaves of size 32. */
+/* Splits a branch's matrix down to 25 leaves of size 32.
+ * leaves: 1600 x uint16_t, aligned 16, writes any
+ * branch: 576 x uint16_t, aligned 16, reads any
+ * scratch: 1066 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp864x800_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch);
 void ringmul_ntru_tmvp864x800_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch) {
     /* a column */
@@ -147,7 +152,9 @@ void ringmul_ntru_tmvp864x800_matrix_leaves(uint16_t *leaves, const uint16_t *br
     }
 }
 
-/* Splits the root's vector. */
+/* Splits the root's vector.
+ * branches: 1440 x uint16_t, aligned 16, writes any
+ * root: 864 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp864x800_vector_branches(uint16_t *branches, const uint16_t *root);
 void ringmul_ntru_tmvp864x800_vector_branches(uint16_t *branches, const uint16_t *root) {
     /* a column */
@@ -183,7 +190,10 @@ void ringmul_ntru_tmvp864x800_vector_branches(uint16_t *branches, const uint16_t
     }
 }
 
-/* Splits a branch's vector down to 25 leaves of size 32. */
+/* Splits a branch's vector down to 25 leaves of size 32.
+ * leaves: 800 x uint16_t, aligned 16, writes any
+ * branch: 288 x uint16_t, aligned 16, reads any
+ * scratch: 1066 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp864x800_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch);
 void ringmul_ntru_tmvp864x800_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t *scratch) {
     /* a column */
@@ -243,7 +253,9 @@ void ringmul_ntru_tmvp864x800_vector_leaves(uint16_t *leaves, const uint16_t *br
     }
 }
 
-/* Replaces each of 25 vectors by its product. */
+/* Replaces each of 25 vectors by its product.
+ * vectors: 800 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 1600 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp864x800_solve(uint16_t *vectors, const uint16_t *matrices);
 void ringmul_ntru_tmvp864x800_solve(uint16_t *vectors, const uint16_t *matrices) {
     /* a leaf */
@@ -623,7 +635,10 @@ void ringmul_ntru_tmvp864x800_solve(uint16_t *vectors, const uint16_t *matrices)
     }
 }
 
-/* Solves a branch from its leaves, which it may overwrite. */
+/* Solves a branch from its leaves, which it may overwrite.
+ * branch: 288 x uint16_t, aligned 16, writes any
+ * leaves: 800 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 1066 x uint16_t, aligned 16, writes any */
 void ringmul_ntru_tmvp864x800_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch);
 void ringmul_ntru_tmvp864x800_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch) {
     /* Toom-3: a node */
@@ -677,7 +692,9 @@ void ringmul_ntru_tmvp864x800_join_leaves(uint16_t *branch, uint16_t *leaves, ui
     }
 }
 
-/* Solves the root from its branches. 13 bits of each value are valid. */
+/* Solves the root from its branches. 13 bits of each value are valid.
+ * root: 864 x uint16_t, aligned 16, writes any
+ * branches: 1440 x uint16_t, aligned 16, reads any */
 void ringmul_ntru_tmvp864x800_join_branches(uint16_t *root, const uint16_t *branches);
 void ringmul_ntru_tmvp864x800_join_branches(uint16_t *root, const uint16_t *branches) {
     /* a column */

@@ -48,7 +48,10 @@
     .endm
 #endif
 
-/* ringmul_ntru_bulk_copy(void *out, const void *in, size_t length) */
+/* void ringmul_ntru_bulk_copy(void *out, const void *in, size_t length)
+ * Copies bytes.
+ * out: length bytes, writes any
+ * in: length bytes, reads any */
     .section .text.ringmul_ntru_bulk_copy,"ax",%progbits
     .global ringmul_ntru_bulk_copy
     .type ringmul_ntru_bulk_copy, %function
@@ -69,8 +72,10 @@ ringmul_ntru_bulk_copy:
     end_code
     .size ringmul_ntru_bulk_copy, . - ringmul_ntru_bulk_copy
 
-/* ringmul_ntru_bulk509_mod3(uint16_t *out, const uint8_t *in)
- * Reduces 504 bytes modulo 3. */
+/* void ringmul_ntru_bulk509_mod3(uint16_t *out, const uint8_t *in)
+ * Reduces each byte modulo 3.
+ * out: 504 x uint16_t, aligned 16, writes [0, 2]
+ * in: 504 bytes, reads any */
     .section .text.ringmul_ntru_bulk509_mod3,"ax",%progbits
     .global ringmul_ntru_bulk509_mod3
     .type ringmul_ntru_bulk509_mod3, %function
@@ -96,8 +101,10 @@ ringmul_ntru_bulk509_mod3:
     end_code
     .size ringmul_ntru_bulk509_mod3, . - ringmul_ntru_bulk509_mod3
 
-/* ringmul_ntru_bulk509_pack_digits(uint8_t *out, const uint16_t *in)
- * Puts five digits in each of 96 bytes. */
+/* void ringmul_ntru_bulk509_pack_digits(uint8_t *out, const uint16_t *in)
+ * Puts five digits in each byte.
+ * out: 96 bytes, writes any
+ * in: 480 x uint16_t, aligned 16, reads [0, 2] */
     .section .text.ringmul_ntru_bulk509_pack_digits,"ax",%progbits
     .global ringmul_ntru_bulk509_pack_digits
     .type ringmul_ntru_bulk509_pack_digits, %function
@@ -143,8 +150,10 @@ ringmul_ntru_bulk509_pack_digits_table0:
     .short 0, 10, 20, 30, 40, 50, 60, 70
     .size ringmul_ntru_bulk509_pack_digits_table0, . - ringmul_ntru_bulk509_pack_digits_table0
 
-/* ringmul_ntru_bulk509_unpack_digits(uint16_t *out, const uint8_t *in)
- * Takes five digits from each of 96 bytes. */
+/* void ringmul_ntru_bulk509_unpack_digits(uint16_t *out, const uint8_t *in)
+ * Takes five digits from each byte.
+ * out: 480 x uint16_t, aligned 16, writes [0, 2]
+ * in: 96 bytes, reads any */
     .section .text.ringmul_ntru_bulk509_unpack_digits,"ax",%progbits
     .global ringmul_ntru_bulk509_unpack_digits
     .type ringmul_ntru_bulk509_unpack_digits, %function
@@ -201,8 +210,10 @@ ringmul_ntru_bulk509_unpack_digits_table0:
     .short 0, 10, 20, 30, 40, 50, 60, 70
     .size ringmul_ntru_bulk509_unpack_digits_table0, . - ringmul_ntru_bulk509_unpack_digits_table0
 
-/* ringmul_ntru_bulk509_pack(uint8_t *out, const int16_t *in)
- * Packs bits 0 to 10 of in. */
+/* void ringmul_ntru_bulk509_pack(uint8_t *out, const uint16_t *in)
+ * Packs the low 11 bits of each value.
+ * out: 616 bytes, writes any
+ * in: 448 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_bulk509_pack,"ax",%progbits
     .global ringmul_ntru_bulk509_pack
     .type ringmul_ntru_bulk509_pack, %function
@@ -287,8 +298,10 @@ ringmul_ntru_bulk509_pack_table0:
     .short 0, 16, 32, 48, 64, 80, 96, 112, 0, 11, 22, 33, 44, 55, 66, 77
     .size ringmul_ntru_bulk509_pack_table0, . - ringmul_ntru_bulk509_pack_table0
 
-/* ringmul_ntru_bulk509_unpack(uint16_t *out, const uint8_t *in)
- * Reads 504 fields of 11 bits. */
+/* void ringmul_ntru_bulk509_unpack(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 11 bits.
+ * out: 504 x uint16_t, aligned 16, writes [0, 2047]
+ * in: 693 bytes, reads any */
     .section .text.ringmul_ntru_bulk509_unpack,"ax",%progbits
     .global ringmul_ntru_bulk509_unpack
     .type ringmul_ntru_bulk509_unpack, %function
@@ -339,8 +352,10 @@ ringmul_ntru_bulk509_unpack_table0:
     .short 0, 0, 2, 3, 4, 6, 7, 8, -3, -6, -1, -4, -7, -2, -5, -8
     .size ringmul_ntru_bulk509_unpack_table0, . - ringmul_ntru_bulk509_unpack_table0
 
-/* ringmul_ntru_bulk677_mod3(uint16_t *out, const uint8_t *in)
- * Reduces 672 bytes modulo 3. */
+/* void ringmul_ntru_bulk677_mod3(uint16_t *out, const uint8_t *in)
+ * Reduces each byte modulo 3.
+ * out: 672 x uint16_t, aligned 16, writes [0, 2]
+ * in: 672 bytes, reads any */
     .section .text.ringmul_ntru_bulk677_mod3,"ax",%progbits
     .global ringmul_ntru_bulk677_mod3
     .type ringmul_ntru_bulk677_mod3, %function
@@ -366,8 +381,10 @@ ringmul_ntru_bulk677_mod3:
     end_code
     .size ringmul_ntru_bulk677_mod3, . - ringmul_ntru_bulk677_mod3
 
-/* ringmul_ntru_bulk677_pack_digits(uint8_t *out, const uint16_t *in)
- * Puts five digits in each of 128 bytes. */
+/* void ringmul_ntru_bulk677_pack_digits(uint8_t *out, const uint16_t *in)
+ * Puts five digits in each byte.
+ * out: 128 bytes, writes any
+ * in: 640 x uint16_t, aligned 16, reads [0, 2] */
     .section .text.ringmul_ntru_bulk677_pack_digits,"ax",%progbits
     .global ringmul_ntru_bulk677_pack_digits
     .type ringmul_ntru_bulk677_pack_digits, %function
@@ -413,8 +430,10 @@ ringmul_ntru_bulk677_pack_digits_table0:
     .short 0, 10, 20, 30, 40, 50, 60, 70
     .size ringmul_ntru_bulk677_pack_digits_table0, . - ringmul_ntru_bulk677_pack_digits_table0
 
-/* ringmul_ntru_bulk677_unpack_digits(uint16_t *out, const uint8_t *in)
- * Takes five digits from each of 128 bytes. */
+/* void ringmul_ntru_bulk677_unpack_digits(uint16_t *out, const uint8_t *in)
+ * Takes five digits from each byte.
+ * out: 640 x uint16_t, aligned 16, writes [0, 2]
+ * in: 128 bytes, reads any */
     .section .text.ringmul_ntru_bulk677_unpack_digits,"ax",%progbits
     .global ringmul_ntru_bulk677_unpack_digits
     .type ringmul_ntru_bulk677_unpack_digits, %function
@@ -471,8 +490,10 @@ ringmul_ntru_bulk677_unpack_digits_table0:
     .short 0, 10, 20, 30, 40, 50, 60, 70
     .size ringmul_ntru_bulk677_unpack_digits_table0, . - ringmul_ntru_bulk677_unpack_digits_table0
 
-/* ringmul_ntru_bulk677_pack(uint8_t *out, const int16_t *in)
- * Packs bits 0 to 10 of in. */
+/* void ringmul_ntru_bulk677_pack(uint8_t *out, const uint16_t *in)
+ * Packs the low 11 bits of each value.
+ * out: 880 bytes, writes any
+ * in: 640 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_bulk677_pack,"ax",%progbits
     .global ringmul_ntru_bulk677_pack
     .type ringmul_ntru_bulk677_pack, %function
@@ -557,8 +578,10 @@ ringmul_ntru_bulk677_pack_table0:
     .short 0, 16, 32, 48, 64, 80, 96, 112, 0, 11, 22, 33, 44, 55, 66, 77
     .size ringmul_ntru_bulk677_pack_table0, . - ringmul_ntru_bulk677_pack_table0
 
-/* ringmul_ntru_bulk677_unpack(uint16_t *out, const uint8_t *in)
- * Reads 672 fields of 11 bits. */
+/* void ringmul_ntru_bulk677_unpack(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 11 bits.
+ * out: 672 x uint16_t, aligned 16, writes [0, 2047]
+ * in: 924 bytes, reads any */
     .section .text.ringmul_ntru_bulk677_unpack,"ax",%progbits
     .global ringmul_ntru_bulk677_unpack
     .type ringmul_ntru_bulk677_unpack, %function
@@ -609,8 +632,10 @@ ringmul_ntru_bulk677_unpack_table0:
     .short 0, 0, 2, 3, 4, 6, 7, 8, -3, -6, -1, -4, -7, -2, -5, -8
     .size ringmul_ntru_bulk677_unpack_table0, . - ringmul_ntru_bulk677_unpack_table0
 
-/* ringmul_ntru_bulk701_mod3(uint16_t *out, const uint8_t *in)
- * Reduces 696 bytes modulo 3. */
+/* void ringmul_ntru_bulk701_mod3(uint16_t *out, const uint8_t *in)
+ * Reduces each byte modulo 3.
+ * out: 696 x uint16_t, aligned 16, writes [0, 2]
+ * in: 696 bytes, reads any */
     .section .text.ringmul_ntru_bulk701_mod3,"ax",%progbits
     .global ringmul_ntru_bulk701_mod3
     .type ringmul_ntru_bulk701_mod3, %function
@@ -636,8 +661,10 @@ ringmul_ntru_bulk701_mod3:
     end_code
     .size ringmul_ntru_bulk701_mod3, . - ringmul_ntru_bulk701_mod3
 
-/* ringmul_ntru_bulk701_pack_digits(uint8_t *out, const uint16_t *in)
- * Puts five digits in each of 136 bytes. */
+/* void ringmul_ntru_bulk701_pack_digits(uint8_t *out, const uint16_t *in)
+ * Puts five digits in each byte.
+ * out: 136 bytes, writes any
+ * in: 680 x uint16_t, aligned 16, reads [0, 2] */
     .section .text.ringmul_ntru_bulk701_pack_digits,"ax",%progbits
     .global ringmul_ntru_bulk701_pack_digits
     .type ringmul_ntru_bulk701_pack_digits, %function
@@ -683,8 +710,10 @@ ringmul_ntru_bulk701_pack_digits_table0:
     .short 0, 10, 20, 30, 40, 50, 60, 70
     .size ringmul_ntru_bulk701_pack_digits_table0, . - ringmul_ntru_bulk701_pack_digits_table0
 
-/* ringmul_ntru_bulk701_unpack_digits(uint16_t *out, const uint8_t *in)
- * Takes five digits from each of 136 bytes. */
+/* void ringmul_ntru_bulk701_unpack_digits(uint16_t *out, const uint8_t *in)
+ * Takes five digits from each byte.
+ * out: 680 x uint16_t, aligned 16, writes [0, 2]
+ * in: 136 bytes, reads any */
     .section .text.ringmul_ntru_bulk701_unpack_digits,"ax",%progbits
     .global ringmul_ntru_bulk701_unpack_digits
     .type ringmul_ntru_bulk701_unpack_digits, %function
@@ -741,8 +770,10 @@ ringmul_ntru_bulk701_unpack_digits_table0:
     .short 0, 10, 20, 30, 40, 50, 60, 70
     .size ringmul_ntru_bulk701_unpack_digits_table0, . - ringmul_ntru_bulk701_unpack_digits_table0
 
-/* ringmul_ntru_bulk701_pack(uint8_t *out, const int16_t *in)
- * Packs bits 0 to 12 of in. */
+/* void ringmul_ntru_bulk701_pack(uint8_t *out, const uint16_t *in)
+ * Packs the low 13 bits of each value.
+ * out: 1040 bytes, writes any
+ * in: 640 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_bulk701_pack,"ax",%progbits
     .global ringmul_ntru_bulk701_pack
     .type ringmul_ntru_bulk701_pack, %function
@@ -833,8 +864,10 @@ ringmul_ntru_bulk701_pack_table0:
     .short 0, 16, 32, 48, 64, 80, 96, 112, 0, 13, 26, 39, 52, 65, 78, 91
     .size ringmul_ntru_bulk701_pack_table0, . - ringmul_ntru_bulk701_pack_table0
 
-/* ringmul_ntru_bulk701_unpack(uint16_t *out, const uint8_t *in)
- * Reads 696 fields of 13 bits. */
+/* void ringmul_ntru_bulk701_unpack(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 13 bits.
+ * out: 696 x uint16_t, aligned 16, writes [0, 8191]
+ * in: 1131 bytes, reads any */
     .section .text.ringmul_ntru_bulk701_unpack,"ax",%progbits
     .global ringmul_ntru_bulk701_unpack
     .type ringmul_ntru_bulk701_unpack, %function
@@ -885,8 +918,10 @@ ringmul_ntru_bulk701_unpack_table0:
     .short 0, 1, 2, 4, 6, 7, 9, 10, -5, -2, -7, -4, -1, -6, -3, -8
     .size ringmul_ntru_bulk701_unpack_table0, . - ringmul_ntru_bulk701_unpack_table0
 
-/* ringmul_ntru_bulk821_mod3(uint16_t *out, const uint8_t *in)
- * Reduces 816 bytes modulo 3. */
+/* void ringmul_ntru_bulk821_mod3(uint16_t *out, const uint8_t *in)
+ * Reduces each byte modulo 3.
+ * out: 816 x uint16_t, aligned 16, writes [0, 2]
+ * in: 816 bytes, reads any */
     .section .text.ringmul_ntru_bulk821_mod3,"ax",%progbits
     .global ringmul_ntru_bulk821_mod3
     .type ringmul_ntru_bulk821_mod3, %function
@@ -912,8 +947,10 @@ ringmul_ntru_bulk821_mod3:
     end_code
     .size ringmul_ntru_bulk821_mod3, . - ringmul_ntru_bulk821_mod3
 
-/* ringmul_ntru_bulk821_pack_digits(uint8_t *out, const uint16_t *in)
- * Puts five digits in each of 160 bytes. */
+/* void ringmul_ntru_bulk821_pack_digits(uint8_t *out, const uint16_t *in)
+ * Puts five digits in each byte.
+ * out: 160 bytes, writes any
+ * in: 800 x uint16_t, aligned 16, reads [0, 2] */
     .section .text.ringmul_ntru_bulk821_pack_digits,"ax",%progbits
     .global ringmul_ntru_bulk821_pack_digits
     .type ringmul_ntru_bulk821_pack_digits, %function
@@ -959,8 +996,10 @@ ringmul_ntru_bulk821_pack_digits_table0:
     .short 0, 10, 20, 30, 40, 50, 60, 70
     .size ringmul_ntru_bulk821_pack_digits_table0, . - ringmul_ntru_bulk821_pack_digits_table0
 
-/* ringmul_ntru_bulk821_unpack_digits(uint16_t *out, const uint8_t *in)
- * Takes five digits from each of 160 bytes. */
+/* void ringmul_ntru_bulk821_unpack_digits(uint16_t *out, const uint8_t *in)
+ * Takes five digits from each byte.
+ * out: 800 x uint16_t, aligned 16, writes [0, 2]
+ * in: 160 bytes, reads any */
     .section .text.ringmul_ntru_bulk821_unpack_digits,"ax",%progbits
     .global ringmul_ntru_bulk821_unpack_digits
     .type ringmul_ntru_bulk821_unpack_digits, %function
@@ -1017,8 +1056,10 @@ ringmul_ntru_bulk821_unpack_digits_table0:
     .short 0, 10, 20, 30, 40, 50, 60, 70
     .size ringmul_ntru_bulk821_unpack_digits_table0, . - ringmul_ntru_bulk821_unpack_digits_table0
 
-/* ringmul_ntru_bulk821_pack(uint8_t *out, const int16_t *in)
- * Packs bits 0 to 11 of in. */
+/* void ringmul_ntru_bulk821_pack(uint8_t *out, const uint16_t *in)
+ * Packs the low 12 bits of each value.
+ * out: 1152 bytes, writes any
+ * in: 768 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_bulk821_pack,"ax",%progbits
     .global ringmul_ntru_bulk821_pack
     .type ringmul_ntru_bulk821_pack, %function
@@ -1061,8 +1102,10 @@ ringmul_ntru_bulk821_pack_table0:
     .short 0, 4, 8, 12, 16, 20, 24, 28, 0, 3, 6, 9, 12, 15, 18, 21
     .size ringmul_ntru_bulk821_pack_table0, . - ringmul_ntru_bulk821_pack_table0
 
-/* ringmul_ntru_bulk821_unpack(uint16_t *out, const uint8_t *in)
- * Reads 816 fields of 12 bits. */
+/* void ringmul_ntru_bulk821_unpack(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 12 bits.
+ * out: 816 x uint16_t, aligned 16, writes [0, 4095]
+ * in: 1224 bytes, reads any */
     .section .text.ringmul_ntru_bulk821_unpack,"ax",%progbits
     .global ringmul_ntru_bulk821_unpack
     .type ringmul_ntru_bulk821_unpack, %function

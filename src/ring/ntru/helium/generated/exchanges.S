@@ -48,7 +48,10 @@
     .endm
 #endif
 
-/* ringmul_ntru_exchange_singles(int32_t *low, int32_t *high, size_t bytes) */
+/* void ringmul_ntru_exchange_singles(int32_t *low, int32_t *high, size_t bytes)
+ * Orders low[i] and high[i], for `bytes` of keys in runs that alternate with gaps.
+ * low: up to bytes / 2 x int32_t, aligned 4, reads any, writes any
+ * high: up to bytes / 2 x int32_t, aligned 4, reads any, writes any */
     .section .text.ringmul_ntru_exchange_singles,"ax",%progbits
     .global ringmul_ntru_exchange_singles
     .type ringmul_ntru_exchange_singles, %function
@@ -84,7 +87,10 @@ ringmul_ntru_exchange_singles_table0:
     .word 0, 8, 16, 24
     .size ringmul_ntru_exchange_singles_table0, . - ringmul_ntru_exchange_singles_table0
 
-/* ringmul_ntru_exchange_pairs(int32_t *low, int32_t *high, size_t bytes) */
+/* void ringmul_ntru_exchange_pairs(int32_t *low, int32_t *high, size_t bytes)
+ * Orders low[i] and high[i], for `bytes` of keys in runs that alternate with gaps.
+ * low: up to bytes / 2 x int32_t, aligned 4, reads any, writes any
+ * high: up to bytes / 2 x int32_t, aligned 4, reads any, writes any */
     .section .text.ringmul_ntru_exchange_pairs,"ax",%progbits
     .global ringmul_ntru_exchange_pairs
     .type ringmul_ntru_exchange_pairs, %function
@@ -120,7 +126,10 @@ ringmul_ntru_exchange_pairs_table0:
     .word 0, 4, 16, 20
     .size ringmul_ntru_exchange_pairs_table0, . - ringmul_ntru_exchange_pairs_table0
 
-/* ringmul_ntru_exchange_runs(int32_t *low, int32_t *high, size_t bytes, size_t run_bytes) */
+/* void ringmul_ntru_exchange_runs(int32_t *low, int32_t *high, size_t bytes, size_t run_bytes)
+ * Orders low[i] and high[i], for `bytes` of keys in runs that alternate with gaps.
+ * low: up to bytes / 2 x int32_t, aligned 4, reads any, writes any
+ * high: up to bytes / 2 x int32_t, aligned 4, reads any, writes any */
     .section .text.ringmul_ntru_exchange_runs,"ax",%progbits
     .global ringmul_ntru_exchange_runs
     .type ringmul_ntru_exchange_runs, %function

@@ -48,8 +48,9 @@
     .endm
 #endif
 
-/* ringmul_ntru_tmvp576_leaves(uint16_t *children)
- * Solves 3 nodes of size 32. */
+/* void ringmul_ntru_tmvp576_leaves(uint16_t *children)
+ * Solves 3 nodes of size 32.
+ * children: 288 x uint16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_ntru_tmvp576_leaves,"ax",%progbits
     .global ringmul_ntru_tmvp576_leaves
     .type ringmul_ntru_tmvp576_leaves, %function
@@ -296,8 +297,10 @@ ringmul_ntru_tmvp576_leaves:
     end_code
     .size ringmul_ntru_tmvp576_leaves, . - ringmul_ntru_tmvp576_leaves
 
-/* ringmul_ntru_tmvp576_split0(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 192. */
+/* void ringmul_ntru_tmvp576_split0(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 192.
+ * children: 2880 x uint16_t, aligned 16, writes any
+ * node: 1728 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp576_split0,"ax",%progbits
     .global ringmul_ntru_tmvp576_split0
     .type ringmul_ntru_tmvp576_split0, %function
@@ -437,8 +440,10 @@ ringmul_ntru_tmvp576_split0:
     end_code
     .size ringmul_ntru_tmvp576_split0, . - ringmul_ntru_tmvp576_split0
 
-/* ringmul_ntru_tmvp576_join0(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 192. */
+/* void ringmul_ntru_tmvp576_join0(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 192.
+ * node: 1728 x uint16_t, aligned 16, writes any
+ * children: 2880 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp576_join0,"ax",%progbits
     .global ringmul_ntru_tmvp576_join0
     .type ringmul_ntru_tmvp576_join0, %function
@@ -500,8 +505,10 @@ ringmul_ntru_tmvp576_join0:
     end_code
     .size ringmul_ntru_tmvp576_join0, . - ringmul_ntru_tmvp576_join0
 
-/* ringmul_ntru_tmvp576_split1(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 64. */
+/* void ringmul_ntru_tmvp576_split1(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 64.
+ * children: 960 x uint16_t, aligned 16, writes any
+ * node: 576 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp576_split1,"ax",%progbits
     .global ringmul_ntru_tmvp576_split1
     .type ringmul_ntru_tmvp576_split1, %function
@@ -631,8 +638,10 @@ ringmul_ntru_tmvp576_split1:
     end_code
     .size ringmul_ntru_tmvp576_split1, . - ringmul_ntru_tmvp576_split1
 
-/* ringmul_ntru_tmvp576_join1(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 64. */
+/* void ringmul_ntru_tmvp576_join1(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 64.
+ * node: 576 x uint16_t, aligned 16, writes any
+ * children: 960 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp576_join1,"ax",%progbits
     .global ringmul_ntru_tmvp576_join1
     .type ringmul_ntru_tmvp576_join1, %function
@@ -690,8 +699,10 @@ ringmul_ntru_tmvp576_join1:
     end_code
     .size ringmul_ntru_tmvp576_join1, . - ringmul_ntru_tmvp576_join1
 
-/* ringmul_ntru_tmvp576_split2(uint16_t *children, const uint16_t *node)
- * Karatsuba, with children of size 32. */
+/* void ringmul_ntru_tmvp576_split2(uint16_t *children, const uint16_t *node)
+ * Karatsuba, with children of size 32.
+ * children: 288 x uint16_t, aligned 16, writes any
+ * node: 192 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp576_split2,"ax",%progbits
     .global ringmul_ntru_tmvp576_split2
     .type ringmul_ntru_tmvp576_split2, %function
@@ -737,8 +748,10 @@ ringmul_ntru_tmvp576_split2:
     end_code
     .size ringmul_ntru_tmvp576_split2, . - ringmul_ntru_tmvp576_split2
 
-/* ringmul_ntru_tmvp576_join2(uint16_t *node, const uint16_t *children)
- * Karatsuba, with children of size 32. */
+/* void ringmul_ntru_tmvp576_join2(uint16_t *node, const uint16_t *children)
+ * Karatsuba, with children of size 32.
+ * node: 192 x uint16_t, aligned 16, writes any
+ * children: 288 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp576_join2,"ax",%progbits
     .global ringmul_ntru_tmvp576_join2
     .type ringmul_ntru_tmvp576_join2, %function
@@ -765,9 +778,12 @@ ringmul_ntru_tmvp576_join2:
     end_code
     .size ringmul_ntru_tmvp576_join2, . - ringmul_ntru_tmvp576_join2
 
-/* ringmul_ntru_tmvp576_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t masks)
- * r = (root * 36409 mod 2^16) >> 2 & mask, for a multiple of 16 bytes. Both halves of `masks`
- * hold the mask. */
+/* void ringmul_ntru_tmvp576_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t
+ * masks)
+ * r = ((root * 36409 mod 2^16) >> 2) & mask, for a multiple of 16 bytes. Both halves of `masks`
+ * hold the mask.
+ * r: bytes / 2 x uint16_t, aligned 16, writes any
+ * root: bytes / 2 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp576_unscale,"ax",%progbits
     .global ringmul_ntru_tmvp576_unscale
     .type ringmul_ntru_tmvp576_unscale, %function

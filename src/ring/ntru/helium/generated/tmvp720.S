@@ -48,8 +48,9 @@
     .endm
 #endif
 
-/* ringmul_ntru_tmvp720_leaves(uint16_t *children)
- * Solves 3 nodes of size 40. */
+/* void ringmul_ntru_tmvp720_leaves(uint16_t *children)
+ * Solves 3 nodes of size 40.
+ * children: 360 x uint16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_ntru_tmvp720_leaves,"ax",%progbits
     .global ringmul_ntru_tmvp720_leaves
     .type ringmul_ntru_tmvp720_leaves, %function
@@ -393,8 +394,10 @@ ringmul_ntru_tmvp720_leaves:
     end_code
     .size ringmul_ntru_tmvp720_leaves, . - ringmul_ntru_tmvp720_leaves
 
-/* ringmul_ntru_tmvp720_split0(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 240. */
+/* void ringmul_ntru_tmvp720_split0(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 240.
+ * children: 3600 x uint16_t, aligned 16, writes any
+ * node: 2160 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp720_split0,"ax",%progbits
     .global ringmul_ntru_tmvp720_split0
     .type ringmul_ntru_tmvp720_split0, %function
@@ -535,8 +538,10 @@ ringmul_ntru_tmvp720_split0:
     end_code
     .size ringmul_ntru_tmvp720_split0, . - ringmul_ntru_tmvp720_split0
 
-/* ringmul_ntru_tmvp720_join0(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 240. */
+/* void ringmul_ntru_tmvp720_join0(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 240.
+ * node: 2160 x uint16_t, aligned 16, writes any
+ * children: 3600 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp720_join0,"ax",%progbits
     .global ringmul_ntru_tmvp720_join0
     .type ringmul_ntru_tmvp720_join0, %function
@@ -599,8 +604,10 @@ ringmul_ntru_tmvp720_join0:
     end_code
     .size ringmul_ntru_tmvp720_join0, . - ringmul_ntru_tmvp720_join0
 
-/* ringmul_ntru_tmvp720_split1(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 80. */
+/* void ringmul_ntru_tmvp720_split1(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 80.
+ * children: 1200 x uint16_t, aligned 16, writes any
+ * node: 720 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp720_split1,"ax",%progbits
     .global ringmul_ntru_tmvp720_split1
     .type ringmul_ntru_tmvp720_split1, %function
@@ -730,8 +737,10 @@ ringmul_ntru_tmvp720_split1:
     end_code
     .size ringmul_ntru_tmvp720_split1, . - ringmul_ntru_tmvp720_split1
 
-/* ringmul_ntru_tmvp720_join1(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 80. */
+/* void ringmul_ntru_tmvp720_join1(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 80.
+ * node: 720 x uint16_t, aligned 16, writes any
+ * children: 1200 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp720_join1,"ax",%progbits
     .global ringmul_ntru_tmvp720_join1
     .type ringmul_ntru_tmvp720_join1, %function
@@ -789,8 +798,10 @@ ringmul_ntru_tmvp720_join1:
     end_code
     .size ringmul_ntru_tmvp720_join1, . - ringmul_ntru_tmvp720_join1
 
-/* ringmul_ntru_tmvp720_split2(uint16_t *children, const uint16_t *node)
- * Karatsuba, with children of size 40. */
+/* void ringmul_ntru_tmvp720_split2(uint16_t *children, const uint16_t *node)
+ * Karatsuba, with children of size 40.
+ * children: 360 x uint16_t, aligned 16, writes any
+ * node: 240 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp720_split2,"ax",%progbits
     .global ringmul_ntru_tmvp720_split2
     .type ringmul_ntru_tmvp720_split2, %function
@@ -836,8 +847,10 @@ ringmul_ntru_tmvp720_split2:
     end_code
     .size ringmul_ntru_tmvp720_split2, . - ringmul_ntru_tmvp720_split2
 
-/* ringmul_ntru_tmvp720_join2(uint16_t *node, const uint16_t *children)
- * Karatsuba, with children of size 40. */
+/* void ringmul_ntru_tmvp720_join2(uint16_t *node, const uint16_t *children)
+ * Karatsuba, with children of size 40.
+ * node: 240 x uint16_t, aligned 16, writes any
+ * children: 360 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp720_join2,"ax",%progbits
     .global ringmul_ntru_tmvp720_join2
     .type ringmul_ntru_tmvp720_join2, %function
@@ -864,9 +877,12 @@ ringmul_ntru_tmvp720_join2:
     end_code
     .size ringmul_ntru_tmvp720_join2, . - ringmul_ntru_tmvp720_join2
 
-/* ringmul_ntru_tmvp720_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t masks)
- * r = (root * 36409 mod 2^16) >> 2 & mask, for a multiple of 16 bytes. Both halves of `masks`
- * hold the mask. */
+/* void ringmul_ntru_tmvp720_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t
+ * masks)
+ * r = ((root * 36409 mod 2^16) >> 2) & mask, for a multiple of 16 bytes. Both halves of `masks`
+ * hold the mask.
+ * r: bytes / 2 x uint16_t, aligned 16, writes any
+ * root: bytes / 2 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp720_unscale,"ax",%progbits
     .global ringmul_ntru_tmvp720_unscale
     .type ringmul_ntru_tmvp720_unscale, %function

@@ -48,8 +48,9 @@
     .endm
 #endif
 
-/* ringmul_ntru_tmvp864_leaves(uint16_t *children)
- * Solves 5 nodes of size 32. */
+/* void ringmul_ntru_tmvp864_leaves(uint16_t *children)
+ * Solves 5 nodes of size 32.
+ * children: 480 x uint16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_ntru_tmvp864_leaves,"ax",%progbits
     .global ringmul_ntru_tmvp864_leaves
     .type ringmul_ntru_tmvp864_leaves, %function
@@ -296,8 +297,10 @@ ringmul_ntru_tmvp864_leaves:
     end_code
     .size ringmul_ntru_tmvp864_leaves, . - ringmul_ntru_tmvp864_leaves
 
-/* ringmul_ntru_tmvp864_split0(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 288. */
+/* void ringmul_ntru_tmvp864_split0(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 288.
+ * children: 4320 x uint16_t, aligned 16, writes any
+ * node: 2592 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp864_split0,"ax",%progbits
     .global ringmul_ntru_tmvp864_split0
     .type ringmul_ntru_tmvp864_split0, %function
@@ -460,8 +463,10 @@ ringmul_ntru_tmvp864_split0:
     end_code
     .size ringmul_ntru_tmvp864_split0, . - ringmul_ntru_tmvp864_split0
 
-/* ringmul_ntru_tmvp864_join0(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 288. */
+/* void ringmul_ntru_tmvp864_join0(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 288.
+ * node: 2592 x uint16_t, aligned 16, writes any
+ * children: 4320 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp864_join0,"ax",%progbits
     .global ringmul_ntru_tmvp864_join0
     .type ringmul_ntru_tmvp864_join0, %function
@@ -527,8 +532,10 @@ ringmul_ntru_tmvp864_join0:
     end_code
     .size ringmul_ntru_tmvp864_join0, . - ringmul_ntru_tmvp864_join0
 
-/* ringmul_ntru_tmvp864_split1(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 96. */
+/* void ringmul_ntru_tmvp864_split1(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 96.
+ * children: 1440 x uint16_t, aligned 16, writes any
+ * node: 864 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp864_split1,"ax",%progbits
     .global ringmul_ntru_tmvp864_split1
     .type ringmul_ntru_tmvp864_split1, %function
@@ -666,8 +673,10 @@ ringmul_ntru_tmvp864_split1:
     end_code
     .size ringmul_ntru_tmvp864_split1, . - ringmul_ntru_tmvp864_split1
 
-/* ringmul_ntru_tmvp864_join1(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 96. */
+/* void ringmul_ntru_tmvp864_join1(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 96.
+ * node: 864 x uint16_t, aligned 16, writes any
+ * children: 1440 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp864_join1,"ax",%progbits
     .global ringmul_ntru_tmvp864_join1
     .type ringmul_ntru_tmvp864_join1, %function
@@ -730,8 +739,10 @@ ringmul_ntru_tmvp864_join1:
     end_code
     .size ringmul_ntru_tmvp864_join1, . - ringmul_ntru_tmvp864_join1
 
-/* ringmul_ntru_tmvp864_split2(uint16_t *children, const uint16_t *node)
- * Toom-3, with children of size 32. */
+/* void ringmul_ntru_tmvp864_split2(uint16_t *children, const uint16_t *node)
+ * Toom-3, with children of size 32.
+ * children: 480 x uint16_t, aligned 16, writes any
+ * node: 288 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp864_split2,"ax",%progbits
     .global ringmul_ntru_tmvp864_split2
     .type ringmul_ntru_tmvp864_split2, %function
@@ -859,8 +870,10 @@ ringmul_ntru_tmvp864_split2:
     end_code
     .size ringmul_ntru_tmvp864_split2, . - ringmul_ntru_tmvp864_split2
 
-/* ringmul_ntru_tmvp864_join2(uint16_t *node, const uint16_t *children)
- * Toom-3, with children of size 32. */
+/* void ringmul_ntru_tmvp864_join2(uint16_t *node, const uint16_t *children)
+ * Toom-3, with children of size 32.
+ * node: 288 x uint16_t, aligned 16, writes any
+ * children: 480 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp864_join2,"ax",%progbits
     .global ringmul_ntru_tmvp864_join2
     .type ringmul_ntru_tmvp864_join2, %function
@@ -917,9 +930,12 @@ ringmul_ntru_tmvp864_join2:
     end_code
     .size ringmul_ntru_tmvp864_join2, . - ringmul_ntru_tmvp864_join2
 
-/* ringmul_ntru_tmvp864_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t masks)
- * r = (root * 9709 mod 2^16) >> 3 & mask, for a multiple of 16 bytes. Both halves of `masks`
- * hold the mask. */
+/* void ringmul_ntru_tmvp864_unscale(uint16_t *r, const uint16_t *root, size_t bytes, uint32_t
+ * masks)
+ * r = ((root * 9709 mod 2^16) >> 3) & mask, for a multiple of 16 bytes. Both halves of `masks`
+ * hold the mask.
+ * r: bytes / 2 x uint16_t, aligned 16, writes any
+ * root: bytes / 2 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntru_tmvp864_unscale,"ax",%progbits
     .global ringmul_ntru_tmvp864_unscale
     .type ringmul_ntru_tmvp864_unscale, %function

@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntru_bulk509_mod3(uint16_t *out, const uint8_t *in)
- * Reduces 496 bytes modulo 3. */
+/* void ringmul_ntru_bulk509_mod3(uint16_t *out, const uint8_t *in)
+ * Reduces each byte modulo 3.
+ * out: 496 x uint16_t, aligned 16, writes [0, 2]
+ * in: 496 bytes, reads any */
     begin_function ringmul_ntru_bulk509_mod3
     mov x2, #0x5556
     dup v17.8h, w2
@@ -107,8 +109,10 @@ _\name\():
     .byte 8, 255, 9, 255, 10, 255, 11, 255, 12, 255, 13, 255, 14, 255, 15, 255
     end_symbol ringmul_ntru_bulk509_mod3_constant1
 
-/* ringmul_ntru_bulk509_pack_digits(uint8_t *out, const uint16_t *in)
- * Puts five digits in each of 96 bytes. */
+/* void ringmul_ntru_bulk509_pack_digits(uint8_t *out, const uint16_t *in)
+ * Puts five digits in each byte. It reads three values more than those.
+ * out: 96 bytes, writes any
+ * in: 483 x uint16_t, aligned 16, reads [0, 2] */
     begin_function ringmul_ntru_bulk509_pack_digits
     adrp x2, PAGE(ringmul_ntru_bulk509_pack_digits_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk509_pack_digits_constant0)
@@ -157,8 +161,10 @@ _\name\():
     .byte 0, 2, 4, 6, 8, 10, 12, 14, 255, 255, 255, 255, 255, 255, 255, 255
     end_symbol ringmul_ntru_bulk509_pack_digits_constant1
 
-/* ringmul_ntru_bulk509_unpack_digits(uint16_t *out, const uint8_t *in)
- * Takes five digits from each of 96 bytes. */
+/* void ringmul_ntru_bulk509_unpack_digits(uint16_t *out, const uint8_t *in)
+ * Takes five digits from each byte.
+ * out: 480 x uint16_t, aligned 16, writes [0, 2]
+ * in: 96 bytes, reads any */
     begin_function ringmul_ntru_bulk509_unpack_digits
     sub sp, sp, #16
     .cfi_adjust_cfa_offset 16
@@ -322,8 +328,10 @@ _\name\():
     .byte 14, 255, 14, 255, 14, 255, 15, 255, 15, 255, 15, 255, 15, 255, 15, 255
     end_symbol ringmul_ntru_bulk509_unpack_digits_constant14
 
-/* ringmul_ntru_bulk509_pack(uint8_t *out, const uint16_t *in)
- * Packs 62 groups of eight values of 11 bits. It reaches into the next group. */
+/* void ringmul_ntru_bulk509_pack(uint8_t *out, const uint16_t *in)
+ * Packs fields of 11 bits. It reaches into the bytes of the next eight.
+ * out: 687 bytes, writes any
+ * in: 496 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_bulk509_pack
     mvni v16.8h, #248, lsl #8
     adrp x2, PAGE(ringmul_ntru_bulk509_pack_constant0)
@@ -376,8 +384,10 @@ _\name\():
     .byte 255, 255, 0, 2, 4, 255, 6, 8, 10, 255, 12, 14, 255, 255, 255, 255
     end_symbol ringmul_ntru_bulk509_pack_constant4
 
-/* ringmul_ntru_bulk509_unpack(uint16_t *out, const uint8_t *in)
- * Unpacks 62 groups of eight values of 11 bits. It reaches into the next group. */
+/* void ringmul_ntru_bulk509_unpack(uint16_t *out, const uint8_t *in)
+ * Reads fields of 11 bits. It reaches into the bytes of the next eight.
+ * out: 496 x uint16_t, aligned 16, writes [0, 2047]
+ * in: 687 bytes, reads any */
     begin_function ringmul_ntru_bulk509_unpack
     adrp x2, PAGE(ringmul_ntru_bulk509_unpack_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk509_unpack_constant0)
@@ -422,8 +432,10 @@ _\name\():
     .short 256, 32, 4, 128, 16, 2, 64, 8
     end_symbol ringmul_ntru_bulk509_unpack_constant3
 
-/* ringmul_ntru_bulk509_keys(int32_t *out, const uint8_t *in)
- * Puts 30 bits at the top of each of 504 keys. It reads one byte more. */
+/* void ringmul_ntru_bulk509_keys(int32_t *out, const uint8_t *in)
+ * Puts 30 bits at the top of each key. It reads one byte more than those.
+ * out: 504 x int32_t, aligned 16, writes any
+ * in: 1891 bytes, reads any */
     begin_function ringmul_ntru_bulk509_keys
     adrp x2, PAGE(ringmul_ntru_bulk509_keys_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk509_keys_constant0)
@@ -473,8 +485,10 @@ _\name\():
     .short 65532, 65535, 65532, 65535, 65532, 65535, 65532, 65535
     end_symbol ringmul_ntru_bulk509_keys_constant4
 
-/* ringmul_ntru_bulk677_mod3(uint16_t *out, const uint8_t *in)
- * Reduces 672 bytes modulo 3. */
+/* void ringmul_ntru_bulk677_mod3(uint16_t *out, const uint8_t *in)
+ * Reduces each byte modulo 3.
+ * out: 672 x uint16_t, aligned 16, writes [0, 2]
+ * in: 672 bytes, reads any */
     begin_function ringmul_ntru_bulk677_mod3
     mov x2, #0x5556
     dup v17.8h, w2
@@ -512,8 +526,10 @@ _\name\():
     .byte 8, 255, 9, 255, 10, 255, 11, 255, 12, 255, 13, 255, 14, 255, 15, 255
     end_symbol ringmul_ntru_bulk677_mod3_constant1
 
-/* ringmul_ntru_bulk677_pack_digits(uint8_t *out, const uint16_t *in)
- * Puts five digits in each of 128 bytes. */
+/* void ringmul_ntru_bulk677_pack_digits(uint8_t *out, const uint16_t *in)
+ * Puts five digits in each byte. It reads three values more than those.
+ * out: 128 bytes, writes any
+ * in: 643 x uint16_t, aligned 16, reads [0, 2] */
     begin_function ringmul_ntru_bulk677_pack_digits
     adrp x2, PAGE(ringmul_ntru_bulk677_pack_digits_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk677_pack_digits_constant0)
@@ -562,8 +578,10 @@ _\name\():
     .byte 0, 2, 4, 6, 8, 10, 12, 14, 255, 255, 255, 255, 255, 255, 255, 255
     end_symbol ringmul_ntru_bulk677_pack_digits_constant1
 
-/* ringmul_ntru_bulk677_unpack_digits(uint16_t *out, const uint8_t *in)
- * Takes five digits from each of 128 bytes. */
+/* void ringmul_ntru_bulk677_unpack_digits(uint16_t *out, const uint8_t *in)
+ * Takes five digits from each byte.
+ * out: 640 x uint16_t, aligned 16, writes [0, 2]
+ * in: 128 bytes, reads any */
     begin_function ringmul_ntru_bulk677_unpack_digits
     sub sp, sp, #16
     .cfi_adjust_cfa_offset 16
@@ -727,8 +745,10 @@ _\name\():
     .byte 14, 255, 14, 255, 14, 255, 15, 255, 15, 255, 15, 255, 15, 255, 15, 255
     end_symbol ringmul_ntru_bulk677_unpack_digits_constant14
 
-/* ringmul_ntru_bulk677_pack(uint8_t *out, const uint16_t *in)
- * Packs 82 groups of eight values of 11 bits. It reaches into the next group. */
+/* void ringmul_ntru_bulk677_pack(uint8_t *out, const uint16_t *in)
+ * Packs fields of 11 bits. It reaches into the bytes of the next eight.
+ * out: 907 bytes, writes any
+ * in: 656 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_bulk677_pack
     mvni v16.8h, #248, lsl #8
     adrp x2, PAGE(ringmul_ntru_bulk677_pack_constant0)
@@ -781,8 +801,10 @@ _\name\():
     .byte 255, 255, 0, 2, 4, 255, 6, 8, 10, 255, 12, 14, 255, 255, 255, 255
     end_symbol ringmul_ntru_bulk677_pack_constant4
 
-/* ringmul_ntru_bulk677_unpack(uint16_t *out, const uint8_t *in)
- * Unpacks 82 groups of eight values of 11 bits. It reaches into the next group. */
+/* void ringmul_ntru_bulk677_unpack(uint16_t *out, const uint8_t *in)
+ * Reads fields of 11 bits. It reaches into the bytes of the next eight.
+ * out: 656 x uint16_t, aligned 16, writes [0, 2047]
+ * in: 907 bytes, reads any */
     begin_function ringmul_ntru_bulk677_unpack
     adrp x2, PAGE(ringmul_ntru_bulk677_unpack_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk677_unpack_constant0)
@@ -827,8 +849,10 @@ _\name\():
     .short 256, 32, 4, 128, 16, 2, 64, 8
     end_symbol ringmul_ntru_bulk677_unpack_constant3
 
-/* ringmul_ntru_bulk677_keys(int32_t *out, const uint8_t *in)
- * Puts 30 bits at the top of each of 672 keys. It reads one byte more. */
+/* void ringmul_ntru_bulk677_keys(int32_t *out, const uint8_t *in)
+ * Puts 30 bits at the top of each key. It reads one byte more than those.
+ * out: 672 x int32_t, aligned 16, writes any
+ * in: 2521 bytes, reads any */
     begin_function ringmul_ntru_bulk677_keys
     adrp x2, PAGE(ringmul_ntru_bulk677_keys_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk677_keys_constant0)
@@ -878,8 +902,10 @@ _\name\():
     .short 65532, 65535, 65532, 65535, 65532, 65535, 65532, 65535
     end_symbol ringmul_ntru_bulk677_keys_constant4
 
-/* ringmul_ntru_bulk701_mod3(uint16_t *out, const uint8_t *in)
- * Reduces 688 bytes modulo 3. */
+/* void ringmul_ntru_bulk701_mod3(uint16_t *out, const uint8_t *in)
+ * Reduces each byte modulo 3.
+ * out: 688 x uint16_t, aligned 16, writes [0, 2]
+ * in: 688 bytes, reads any */
     begin_function ringmul_ntru_bulk701_mod3
     mov x2, #0x5556
     dup v17.8h, w2
@@ -917,8 +943,10 @@ _\name\():
     .byte 8, 255, 9, 255, 10, 255, 11, 255, 12, 255, 13, 255, 14, 255, 15, 255
     end_symbol ringmul_ntru_bulk701_mod3_constant1
 
-/* ringmul_ntru_bulk701_pack_digits(uint8_t *out, const uint16_t *in)
- * Puts five digits in each of 128 bytes. */
+/* void ringmul_ntru_bulk701_pack_digits(uint8_t *out, const uint16_t *in)
+ * Puts five digits in each byte. It reads three values more than those.
+ * out: 128 bytes, writes any
+ * in: 643 x uint16_t, aligned 16, reads [0, 2] */
     begin_function ringmul_ntru_bulk701_pack_digits
     adrp x2, PAGE(ringmul_ntru_bulk701_pack_digits_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk701_pack_digits_constant0)
@@ -967,8 +995,10 @@ _\name\():
     .byte 0, 2, 4, 6, 8, 10, 12, 14, 255, 255, 255, 255, 255, 255, 255, 255
     end_symbol ringmul_ntru_bulk701_pack_digits_constant1
 
-/* ringmul_ntru_bulk701_unpack_digits(uint16_t *out, const uint8_t *in)
- * Takes five digits from each of 128 bytes. */
+/* void ringmul_ntru_bulk701_unpack_digits(uint16_t *out, const uint8_t *in)
+ * Takes five digits from each byte.
+ * out: 640 x uint16_t, aligned 16, writes [0, 2]
+ * in: 128 bytes, reads any */
     begin_function ringmul_ntru_bulk701_unpack_digits
     sub sp, sp, #16
     .cfi_adjust_cfa_offset 16
@@ -1132,8 +1162,10 @@ _\name\():
     .byte 14, 255, 14, 255, 14, 255, 15, 255, 15, 255, 15, 255, 15, 255, 15, 255
     end_symbol ringmul_ntru_bulk701_unpack_digits_constant14
 
-/* ringmul_ntru_bulk701_pack(uint8_t *out, const uint16_t *in)
- * Packs 86 groups of eight values of 13 bits. It reaches into the next group. */
+/* void ringmul_ntru_bulk701_pack(uint8_t *out, const uint16_t *in)
+ * Packs fields of 13 bits. It reaches into the bytes of the next eight.
+ * out: 1121 bytes, writes any
+ * in: 688 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_bulk701_pack
     mvni v16.8h, #224, lsl #8
     adrp x2, PAGE(ringmul_ntru_bulk701_pack_constant0)
@@ -1186,8 +1218,10 @@ _\name\():
     .byte 255, 255, 0, 2, 255, 4, 6, 255, 8, 255, 10, 12, 255, 14, 255, 255
     end_symbol ringmul_ntru_bulk701_pack_constant4
 
-/* ringmul_ntru_bulk701_unpack(uint16_t *out, const uint8_t *in)
- * Unpacks 86 groups of eight values of 13 bits. It reaches into the next group. */
+/* void ringmul_ntru_bulk701_unpack(uint16_t *out, const uint8_t *in)
+ * Reads fields of 13 bits. It reaches into the bytes of the next eight.
+ * out: 688 x uint16_t, aligned 16, writes [0, 8191]
+ * in: 1121 bytes, reads any */
     begin_function ringmul_ntru_bulk701_unpack
     adrp x2, PAGE(ringmul_ntru_bulk701_unpack_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk701_unpack_constant0)
@@ -1232,8 +1266,10 @@ _\name\():
     .short 256, 8, 64, 2, 16, 128, 4, 32
     end_symbol ringmul_ntru_bulk701_unpack_constant3
 
-/* ringmul_ntru_bulk701_keys(int32_t *out, const uint8_t *in)
- * Puts 30 bits at the top of each of 696 keys. It reads one byte more. */
+/* void ringmul_ntru_bulk701_keys(int32_t *out, const uint8_t *in)
+ * Puts 30 bits at the top of each key. It reads one byte more than those.
+ * out: 696 x int32_t, aligned 16, writes any
+ * in: 2611 bytes, reads any */
     begin_function ringmul_ntru_bulk701_keys
     adrp x2, PAGE(ringmul_ntru_bulk701_keys_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk701_keys_constant0)
@@ -1283,8 +1319,10 @@ _\name\():
     .short 65532, 65535, 65532, 65535, 65532, 65535, 65532, 65535
     end_symbol ringmul_ntru_bulk701_keys_constant4
 
-/* ringmul_ntru_bulk821_mod3(uint16_t *out, const uint8_t *in)
- * Reduces 816 bytes modulo 3. */
+/* void ringmul_ntru_bulk821_mod3(uint16_t *out, const uint8_t *in)
+ * Reduces each byte modulo 3.
+ * out: 816 x uint16_t, aligned 16, writes [0, 2]
+ * in: 816 bytes, reads any */
     begin_function ringmul_ntru_bulk821_mod3
     mov x2, #0x5556
     dup v17.8h, w2
@@ -1322,8 +1360,10 @@ _\name\():
     .byte 8, 255, 9, 255, 10, 255, 11, 255, 12, 255, 13, 255, 14, 255, 15, 255
     end_symbol ringmul_ntru_bulk821_mod3_constant1
 
-/* ringmul_ntru_bulk821_pack_digits(uint8_t *out, const uint16_t *in)
- * Puts five digits in each of 160 bytes. */
+/* void ringmul_ntru_bulk821_pack_digits(uint8_t *out, const uint16_t *in)
+ * Puts five digits in each byte. It reads three values more than those.
+ * out: 160 bytes, writes any
+ * in: 803 x uint16_t, aligned 16, reads [0, 2] */
     begin_function ringmul_ntru_bulk821_pack_digits
     adrp x2, PAGE(ringmul_ntru_bulk821_pack_digits_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk821_pack_digits_constant0)
@@ -1372,8 +1412,10 @@ _\name\():
     .byte 0, 2, 4, 6, 8, 10, 12, 14, 255, 255, 255, 255, 255, 255, 255, 255
     end_symbol ringmul_ntru_bulk821_pack_digits_constant1
 
-/* ringmul_ntru_bulk821_unpack_digits(uint16_t *out, const uint8_t *in)
- * Takes five digits from each of 160 bytes. */
+/* void ringmul_ntru_bulk821_unpack_digits(uint16_t *out, const uint8_t *in)
+ * Takes five digits from each byte.
+ * out: 800 x uint16_t, aligned 16, writes [0, 2]
+ * in: 160 bytes, reads any */
     begin_function ringmul_ntru_bulk821_unpack_digits
     sub sp, sp, #16
     .cfi_adjust_cfa_offset 16
@@ -1537,8 +1579,10 @@ _\name\():
     .byte 14, 255, 14, 255, 14, 255, 15, 255, 15, 255, 15, 255, 15, 255, 15, 255
     end_symbol ringmul_ntru_bulk821_unpack_digits_constant14
 
-/* ringmul_ntru_bulk821_pack(uint8_t *out, const uint16_t *in)
- * Packs 100 groups of eight values of 12 bits. It reaches into the next group. */
+/* void ringmul_ntru_bulk821_pack(uint8_t *out, const uint16_t *in)
+ * Packs fields of 12 bits. It reaches into the bytes of the next eight.
+ * out: 1204 bytes, writes any
+ * in: 800 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_bulk821_pack
     mvni v16.8h, #240, lsl #8
     adrp x2, PAGE(ringmul_ntru_bulk821_pack_constant0)
@@ -1576,8 +1620,10 @@ _\name\():
     .byte 255, 2, 3, 255, 6, 7, 255, 10, 11, 255, 14, 15, 255, 255, 255, 255
     end_symbol ringmul_ntru_bulk821_pack_constant2
 
-/* ringmul_ntru_bulk821_unpack(uint16_t *out, const uint8_t *in)
- * Unpacks 100 groups of eight values of 12 bits. It reaches into the next group. */
+/* void ringmul_ntru_bulk821_unpack(uint16_t *out, const uint8_t *in)
+ * Reads fields of 12 bits. It reaches into the bytes of the next eight.
+ * out: 800 x uint16_t, aligned 16, writes [0, 4095]
+ * in: 1204 bytes, reads any */
     begin_function ringmul_ntru_bulk821_unpack
     adrp x2, PAGE(ringmul_ntru_bulk821_unpack_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk821_unpack_constant0)
@@ -1622,8 +1668,10 @@ _\name\():
     .short 256, 16, 256, 16, 256, 16, 256, 16
     end_symbol ringmul_ntru_bulk821_unpack_constant3
 
-/* ringmul_ntru_bulk821_keys(int32_t *out, const uint8_t *in)
- * Puts 30 bits at the top of each of 816 keys. It reads one byte more. */
+/* void ringmul_ntru_bulk821_keys(int32_t *out, const uint8_t *in)
+ * Puts 30 bits at the top of each key. It reads one byte more than those.
+ * out: 816 x int32_t, aligned 16, writes any
+ * in: 3061 bytes, reads any */
     begin_function ringmul_ntru_bulk821_keys
     adrp x2, PAGE(ringmul_ntru_bulk821_keys_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_ntru_bulk821_keys_constant0)

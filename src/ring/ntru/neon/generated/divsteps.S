@@ -68,8 +68,9 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntru_divsteps509_mod2(uint32_t *planes)
- * Takes every step modulo 2, on polynomials of 8 words of 64 bits. */
+/* void ringmul_ntru_divsteps509_mod2(uint32_t *planes)
+ * Takes every step modulo 2, on polynomials of 8 words of 64 bits.
+ * planes: 64 x uint32_t, aligned 16, reads any, writes any */
     begin_function ringmul_ntru_divsteps509_mod2
     sub sp, sp, #32
     .cfi_adjust_cfa_offset 32
@@ -169,8 +170,9 @@ _\name\():
     ret
     end_function ringmul_ntru_divsteps509_mod2
 
-/* ringmul_ntru_divsteps509_mod3(uint32_t *planes)
- * Takes every step modulo 3, on polynomials of 8 words of 64 bits. */
+/* void ringmul_ntru_divsteps509_mod3(uint32_t *planes)
+ * Takes every step modulo 3, on polynomials of 8 words of 64 bits.
+ * planes: 128 x uint32_t, aligned 16, reads any, writes any */
     begin_function ringmul_ntru_divsteps509_mod3
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -394,8 +396,9 @@ _\name\():
     ret
     end_function ringmul_ntru_divsteps509_mod3
 
-/* ringmul_ntru_divsteps677_mod2(uint32_t *planes)
- * Takes every step modulo 2, on polynomials of 11 words of 64 bits. */
+/* void ringmul_ntru_divsteps677_mod2(uint32_t *planes)
+ * Takes every step modulo 2, on polynomials of 11 words of 64 bits.
+ * planes: 88 x uint32_t, aligned 16, reads any, writes any */
     begin_function ringmul_ntru_divsteps677_mod2
     sub sp, sp, #48
     .cfi_adjust_cfa_offset 48
@@ -527,8 +530,9 @@ _\name\():
     ret
     end_function ringmul_ntru_divsteps677_mod2
 
-/* ringmul_ntru_divsteps677_mod3(uint32_t *planes)
- * Takes every step modulo 3, on polynomials of 11 words of 64 bits. */
+/* void ringmul_ntru_divsteps677_mod3(uint32_t *planes)
+ * Takes every step modulo 3, on polynomials of 11 words of 64 bits.
+ * planes: 176 x uint32_t, aligned 16, reads any, writes any */
     begin_function ringmul_ntru_divsteps677_mod3
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -815,8 +819,9 @@ _\name\():
     ret
     end_function ringmul_ntru_divsteps677_mod3
 
-/* ringmul_ntru_divsteps701_mod2(uint32_t *planes)
- * Takes every step modulo 2, on polynomials of 11 words of 64 bits. */
+/* void ringmul_ntru_divsteps701_mod2(uint32_t *planes)
+ * Takes every step modulo 2, on polynomials of 11 words of 64 bits.
+ * planes: 88 x uint32_t, aligned 16, reads any, writes any */
     begin_function ringmul_ntru_divsteps701_mod2
     sub sp, sp, #48
     .cfi_adjust_cfa_offset 48
@@ -948,8 +953,9 @@ _\name\():
     ret
     end_function ringmul_ntru_divsteps701_mod2
 
-/* ringmul_ntru_divsteps701_mod3(uint32_t *planes)
- * Takes every step modulo 3, on polynomials of 11 words of 64 bits. */
+/* void ringmul_ntru_divsteps701_mod3(uint32_t *planes)
+ * Takes every step modulo 3, on polynomials of 11 words of 64 bits.
+ * planes: 176 x uint32_t, aligned 16, reads any, writes any */
     begin_function ringmul_ntru_divsteps701_mod3
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -1236,8 +1242,9 @@ _\name\():
     ret
     end_function ringmul_ntru_divsteps701_mod3
 
-/* ringmul_ntru_divsteps821_mod2(uint32_t *planes)
- * Takes every step modulo 2, on polynomials of 13 words of 64 bits. */
+/* void ringmul_ntru_divsteps821_mod2(uint32_t *planes)
+ * Takes every step modulo 2, on polynomials of 13 words of 64 bits.
+ * planes: 104 x uint32_t, aligned 16, reads any, writes any */
     begin_function ringmul_ntru_divsteps821_mod2
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -1389,8 +1396,9 @@ _\name\():
     ret
     end_function ringmul_ntru_divsteps821_mod2
 
-/* ringmul_ntru_divsteps821_mod3(uint32_t *planes)
- * Takes every step modulo 3, on polynomials of 13 words of 64 bits. */
+/* void ringmul_ntru_divsteps821_mod3(uint32_t *planes)
+ * Takes every step modulo 3, on polynomials of 13 words of 64 bits.
+ * planes: 208 x uint32_t, aligned 16, reads any, writes any */
     begin_function ringmul_ntru_divsteps821_mod3
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64

@@ -68,8 +68,9 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntru_block_sort(int32_t *keys)
- * Sorts 64 keys. */
+/* void ringmul_ntru_block_sort(int32_t *keys)
+ * Sorts.
+ * keys: 64 x int32_t, aligned 4, reads any, writes any */
     begin_function ringmul_ntru_block_sort
     ldr q16, [x0]
     ldr q17, [x0, #16]
@@ -578,8 +579,9 @@ _\name\():
     ret
     end_function ringmul_ntru_block_sort
 
-/* ringmul_ntru_block_merge(int32_t *keys)
- * Sorts 64 keys that are bitonic. */
+/* void ringmul_ntru_block_merge(int32_t *keys)
+ * Sorts keys that are bitonic.
+ * keys: 64 x int32_t, aligned 4, reads any, writes any */
     begin_function ringmul_ntru_block_merge
     ldr q16, [x0]
     ldr q17, [x0, #16]
@@ -776,8 +778,10 @@ _\name\():
     ret
     end_function ringmul_ntru_block_merge
 
-/* ringmul_ntru_block_exchange(int32_t *low, int32_t *high)
- * Orders low[i] and high[i], for 64 keys. */
+/* void ringmul_ntru_block_exchange(int32_t *low, int32_t *high)
+ * Orders low[i] and high[i].
+ * low: 64 x int32_t, aligned 4, reads any, writes any
+ * high: 64 x int32_t, aligned 4, reads any, writes any */
     begin_function ringmul_ntru_block_exchange
     ldr q16, [x0]
     ldr q17, [x1]
@@ -878,8 +882,10 @@ _\name\():
     ret
     end_function ringmul_ntru_block_exchange
 
-/* ringmul_ntru_block_exchange_mirrored(int32_t *low, int32_t *high)
- * Orders low[i] and high[63 - i], for 64 keys. */
+/* void ringmul_ntru_block_exchange_mirrored(int32_t *low, int32_t *high)
+ * Orders low[i] and high[63 - i].
+ * low: 64 x int32_t, aligned 4, reads any, writes any
+ * high: 64 x int32_t, aligned 4, reads any, writes any */
     begin_function ringmul_ntru_block_exchange_mirrored
     ldr q16, [x1, #240]
     ldr q17, [x0]

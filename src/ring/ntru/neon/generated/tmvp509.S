@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntru_tmvp512x192_matrix_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's matrix. */
+/* void ringmul_ntru_tmvp512x192_matrix_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's matrix.
+ * branches: 1792 x uint16_t, aligned 16, writes any
+ * root: 1024 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp512x192_matrix_branches
     /* a column */
     mov x16, #16
@@ -154,9 +156,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp512x192_matrix_branches
 
-/* ringmul_ntru_tmvp512x192_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
+/* void ringmul_ntru_tmvp512x192_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
- * Splits a branch's matrix down to 3 leaves of size 64. */
+ * Splits a branch's matrix down to 3 leaves of size 64.
+ * leaves: 384 x uint16_t, aligned 16, writes any
+ * branch: 256 x uint16_t, aligned 16, reads any
+ * scratch: 256 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp512x192_matrix_leaves
     /* a column */
     mov x16, #8
@@ -181,8 +186,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp512x192_matrix_leaves
 
-/* ringmul_ntru_tmvp512x192_vector_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's vector. */
+/* void ringmul_ntru_tmvp512x192_vector_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's vector.
+ * branches: 896 x uint16_t, aligned 16, writes any
+ * root: 512 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp512x192_vector_branches
     mov x2, #0x3e94
     dup v16.8h, w2
@@ -240,9 +247,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp512x192_vector_branches
 
-/* ringmul_ntru_tmvp512x192_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
+/* void ringmul_ntru_tmvp512x192_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
- * Splits a branch's vector down to 3 leaves of size 64. */
+ * Splits a branch's vector down to 3 leaves of size 64.
+ * leaves: 192 x uint16_t, aligned 16, writes any
+ * branch: 128 x uint16_t, aligned 16, reads any
+ * scratch: 256 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp512x192_vector_leaves
     /* a column */
     mov x16, #8
@@ -260,8 +270,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp512x192_vector_leaves
 
-/* ringmul_ntru_tmvp512x192_solve(uint16_t *vectors, const uint16_t *matrices)
- * Replaces each of 3 vectors by its product. */
+/* void ringmul_ntru_tmvp512x192_solve(uint16_t *vectors, const uint16_t *matrices)
+ * Replaces each of 3 vectors by its product.
+ * vectors: 192 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 384 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp512x192_solve
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -902,8 +914,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp512x192_solve
 
-/* ringmul_ntru_tmvp512x192_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch)
- * Solves a branch from its leaves, which it may overwrite. */
+/* void ringmul_ntru_tmvp512x192_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t
+ * *scratch)
+ * Solves a branch from its leaves, which it may overwrite.
+ * branch: 128 x uint16_t, aligned 16, writes any
+ * leaves: 192 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 256 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp512x192_join_leaves
     /* a column */
     mov x16, #8
@@ -922,8 +938,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp512x192_join_leaves
 
-/* ringmul_ntru_tmvp512x192_join_branches(uint16_t *root, const uint16_t *branches)
- * Solves the root from its branches. 13 bits of each value are valid. */
+/* void ringmul_ntru_tmvp512x192_join_branches(uint16_t *root, const uint16_t *branches)
+ * Solves the root from its branches. 13 bits of each value are valid.
+ * root: 512 x uint16_t, aligned 16, writes any
+ * branches: 896 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp512x192_join_branches
     /* a column */
     mov x16, #16

@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntru_tmvp720x240_matrix_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's matrix. */
+/* void ringmul_ntru_tmvp720x240_matrix_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's matrix.
+ * branches: 2592 x uint16_t, aligned 16, writes any
+ * root: 1440 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp720x240_matrix_branches
     /* a column */
     mov x16, #18
@@ -219,9 +221,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x240_matrix_branches
 
-/* ringmul_ntru_tmvp720x240_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
+/* void ringmul_ntru_tmvp720x240_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
- * Splits a branch's matrix down to 5 leaves of size 48. */
+ * Splits a branch's matrix down to 5 leaves of size 48.
+ * leaves: 480 x uint16_t, aligned 16, writes any
+ * branch: 288 x uint16_t, aligned 16, reads any
+ * scratch: 320 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp720x240_matrix_leaves
     /* a column */
     mov x16, #6
@@ -268,8 +273,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x240_matrix_leaves
 
-/* ringmul_ntru_tmvp720x240_vector_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's vector. */
+/* void ringmul_ntru_tmvp720x240_vector_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's vector.
+ * branches: 1296 x uint16_t, aligned 16, writes any
+ * root: 720 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp720x240_vector_branches
     sub sp, sp, #16
     .cfi_adjust_cfa_offset 16
@@ -365,9 +372,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x240_vector_branches
 
-/* ringmul_ntru_tmvp720x240_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
+/* void ringmul_ntru_tmvp720x240_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
- * Splits a branch's vector down to 5 leaves of size 48. */
+ * Splits a branch's vector down to 5 leaves of size 48.
+ * leaves: 240 x uint16_t, aligned 16, writes any
+ * branch: 144 x uint16_t, aligned 16, reads any
+ * scratch: 320 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp720x240_vector_leaves
     /* a column */
     mov x16, #6
@@ -399,8 +409,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x240_vector_leaves
 
-/* ringmul_ntru_tmvp720x240_solve(uint16_t *vectors, const uint16_t *matrices)
- * Replaces each of 5 vectors by its product. */
+/* void ringmul_ntru_tmvp720x240_solve(uint16_t *vectors, const uint16_t *matrices)
+ * Replaces each of 5 vectors by its product.
+ * vectors: 240 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 480 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp720x240_solve
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -823,8 +835,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x240_solve
 
-/* ringmul_ntru_tmvp720x240_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch)
- * Solves a branch from its leaves, which it may overwrite. */
+/* void ringmul_ntru_tmvp720x240_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t
+ * *scratch)
+ * Solves a branch from its leaves, which it may overwrite.
+ * branch: 144 x uint16_t, aligned 16, writes any
+ * leaves: 240 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 320 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp720x240_join_leaves
     /* a column */
     mov x16, #6
@@ -853,8 +869,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x240_join_leaves
 
-/* ringmul_ntru_tmvp720x240_join_branches(uint16_t *root, const uint16_t *branches)
- * Solves the root from its branches. 11 bits of each value are valid. */
+/* void ringmul_ntru_tmvp720x240_join_branches(uint16_t *root, const uint16_t *branches)
+ * Solves the root from its branches. 11 bits of each value are valid.
+ * root: 720 x uint16_t, aligned 16, writes any
+ * branches: 1296 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp720x240_join_branches
     mov x2, #0x8e39
     dup v16.8h, w2

@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntru_tmvp720x288_matrix_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's matrix. */
+/* void ringmul_ntru_tmvp720x288_matrix_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's matrix.
+ * branches: 2592 x uint16_t, aligned 16, writes any
+ * root: 1440 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp720x288_matrix_branches
     /* a column */
     mov x16, #18
@@ -219,9 +221,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x288_matrix_branches
 
-/* ringmul_ntru_tmvp720x288_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
+/* void ringmul_ntru_tmvp720x288_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
- * Splits a branch's matrix down to 6 leaves of size 48. */
+ * Splits a branch's matrix down to 6 leaves of size 48.
+ * leaves: 576 x uint16_t, aligned 16, writes any
+ * branch: 288 x uint16_t, aligned 16, reads any
+ * scratch: 384 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp720x288_matrix_leaves
     /* a column */
     mov x16, #6
@@ -263,8 +268,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x288_matrix_leaves
 
-/* ringmul_ntru_tmvp720x288_vector_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's vector. */
+/* void ringmul_ntru_tmvp720x288_vector_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's vector.
+ * branches: 1296 x uint16_t, aligned 16, writes any
+ * root: 720 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp720x288_vector_branches
     sub sp, sp, #16
     .cfi_adjust_cfa_offset 16
@@ -360,9 +367,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x288_vector_branches
 
-/* ringmul_ntru_tmvp720x288_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
+/* void ringmul_ntru_tmvp720x288_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
- * Splits a branch's vector down to 6 leaves of size 48. */
+ * Splits a branch's vector down to 6 leaves of size 48.
+ * leaves: 288 x uint16_t, aligned 16, writes any
+ * branch: 144 x uint16_t, aligned 16, reads any
+ * scratch: 384 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp720x288_vector_leaves
     /* a column */
     mov x16, #6
@@ -386,8 +396,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x288_vector_leaves
 
-/* ringmul_ntru_tmvp720x288_solve(uint16_t *vectors, const uint16_t *matrices)
- * Replaces each of 6 vectors by its product. */
+/* void ringmul_ntru_tmvp720x288_solve(uint16_t *vectors, const uint16_t *matrices)
+ * Replaces each of 6 vectors by its product.
+ * vectors: 288 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 576 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp720x288_solve
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -865,8 +877,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x288_solve
 
-/* ringmul_ntru_tmvp720x288_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch)
- * Solves a branch from its leaves, which it may overwrite. */
+/* void ringmul_ntru_tmvp720x288_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t
+ * *scratch)
+ * Solves a branch from its leaves, which it may overwrite.
+ * branch: 144 x uint16_t, aligned 16, writes any
+ * leaves: 288 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 384 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp720x288_join_leaves
     /* a column */
     mov x16, #6
@@ -893,8 +909,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp720x288_join_leaves
 
-/* ringmul_ntru_tmvp720x288_join_branches(uint16_t *root, const uint16_t *branches)
- * Solves the root from its branches. 13 bits of each value are valid. */
+/* void ringmul_ntru_tmvp720x288_join_branches(uint16_t *root, const uint16_t *branches)
+ * Solves the root from its branches. 13 bits of each value are valid.
+ * root: 720 x uint16_t, aligned 16, writes any
+ * branches: 1296 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp720x288_join_branches
     movi v16.8h, #9, lsl #0
     movi v17.8h, #81, lsl #0

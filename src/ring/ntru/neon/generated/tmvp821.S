@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntru_tmvp960x320_matrix_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's matrix. */
+/* void ringmul_ntru_tmvp960x320_matrix_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's matrix.
+ * branches: 3456 x uint16_t, aligned 16, writes any
+ * root: 1920 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp960x320_matrix_branches
     /* a column */
     mov x16, #24
@@ -219,9 +221,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp960x320_matrix_branches
 
-/* ringmul_ntru_tmvp960x320_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
+/* void ringmul_ntru_tmvp960x320_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
- * Splits a branch's matrix down to 5 leaves of size 64. */
+ * Splits a branch's matrix down to 5 leaves of size 64.
+ * leaves: 640 x uint16_t, aligned 16, writes any
+ * branch: 384 x uint16_t, aligned 16, reads any
+ * scratch: 426 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp960x320_matrix_leaves
     /* a column */
     mov x16, #8
@@ -268,8 +273,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp960x320_matrix_leaves
 
-/* ringmul_ntru_tmvp960x320_vector_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's vector. */
+/* void ringmul_ntru_tmvp960x320_vector_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's vector.
+ * branches: 1728 x uint16_t, aligned 16, writes any
+ * root: 960 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp960x320_vector_branches
     sub sp, sp, #16
     .cfi_adjust_cfa_offset 16
@@ -365,9 +372,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp960x320_vector_branches
 
-/* ringmul_ntru_tmvp960x320_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
+/* void ringmul_ntru_tmvp960x320_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
- * Splits a branch's vector down to 5 leaves of size 64. */
+ * Splits a branch's vector down to 5 leaves of size 64.
+ * leaves: 320 x uint16_t, aligned 16, writes any
+ * branch: 192 x uint16_t, aligned 16, reads any
+ * scratch: 426 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp960x320_vector_leaves
     /* a column */
     mov x16, #8
@@ -399,8 +409,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp960x320_vector_leaves
 
-/* ringmul_ntru_tmvp960x320_solve(uint16_t *vectors, const uint16_t *matrices)
- * Replaces each of 5 vectors by its product. */
+/* void ringmul_ntru_tmvp960x320_solve(uint16_t *vectors, const uint16_t *matrices)
+ * Replaces each of 5 vectors by its product.
+ * vectors: 320 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 640 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp960x320_solve
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -1041,8 +1053,12 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp960x320_solve
 
-/* ringmul_ntru_tmvp960x320_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch)
- * Solves a branch from its leaves, which it may overwrite. */
+/* void ringmul_ntru_tmvp960x320_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t
+ * *scratch)
+ * Solves a branch from its leaves, which it may overwrite.
+ * branch: 192 x uint16_t, aligned 16, writes any
+ * leaves: 320 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 426 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_tmvp960x320_join_leaves
     /* a column */
     mov x16, #8
@@ -1071,8 +1087,10 @@ _\name\():
     ret
     end_function ringmul_ntru_tmvp960x320_join_leaves
 
-/* ringmul_ntru_tmvp960x320_join_branches(uint16_t *root, const uint16_t *branches)
- * Solves the root from its branches. 12 bits of each value are valid. */
+/* void ringmul_ntru_tmvp960x320_join_branches(uint16_t *root, const uint16_t *branches)
+ * Solves the root from its branches. 12 bits of each value are valid.
+ * root: 960 x uint16_t, aligned 16, writes any
+ * branches: 1728 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_tmvp960x320_join_branches
     movi v16.16b, #85
     movi v17.8h, #9, lsl #0

@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntru_toom512x432_matrix_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's matrix. */
+/* void ringmul_ntru_toom512x432_matrix_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's matrix.
+ * branches: 896 x uint16_t, aligned 16, writes any
+ * root: 512 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom512x432_matrix_branches
     /* a column */
     mov x16, #16
@@ -109,9 +111,12 @@ _\name\():
     ret
     end_function ringmul_ntru_toom512x432_matrix_branches
 
-/* ringmul_ntru_toom512x432_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
+/* void ringmul_ntru_toom512x432_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
- * Splits a branch's matrix down to 27 leaves of size 16. */
+ * Splits a branch's matrix down to 27 leaves of size 16.
+ * leaves: 432 x uint16_t, aligned 16, writes any
+ * branch: 128 x uint16_t, aligned 16, reads any
+ * scratch: 576 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_toom512x432_matrix_leaves
     movi v16.16b, #255
     /* a column */
@@ -178,8 +183,10 @@ _\name\():
     ret
     end_function ringmul_ntru_toom512x432_matrix_leaves
 
-/* ringmul_ntru_toom512x432_vector_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's vector. */
+/* void ringmul_ntru_toom512x432_vector_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's vector.
+ * branches: 1792 x uint16_t, aligned 16, writes any
+ * root: 512 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom512x432_vector_branches
     mov x2, #0x3e94
     dup v16.8h, w2
@@ -237,9 +244,12 @@ _\name\():
     ret
     end_function ringmul_ntru_toom512x432_vector_branches
 
-/* ringmul_ntru_toom512x432_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
+/* void ringmul_ntru_toom512x432_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
  * *scratch)
- * Splits a branch's vector down to 27 leaves of size 16. */
+ * Splits a branch's vector down to 27 leaves of size 16.
+ * leaves: 864 x uint16_t, aligned 16, writes any
+ * branch: 256 x uint16_t, aligned 16, reads any
+ * scratch: 576 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_toom512x432_vector_leaves
     /* a column */
     mov x16, #8
@@ -300,8 +310,10 @@ _\name\():
     ret
     end_function ringmul_ntru_toom512x432_vector_leaves
 
-/* ringmul_ntru_toom512x432_solve(uint16_t *vectors, const uint16_t *matrices)
- * Replaces each of 27 vectors by its product. */
+/* void ringmul_ntru_toom512x432_solve(uint16_t *vectors, const uint16_t *matrices)
+ * Replaces each of 27 vectors by its product.
+ * vectors: 864 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 432 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom512x432_solve
     movi v16.16b, #0
     /* a leaf */
@@ -389,8 +401,12 @@ _\name\():
     ret
     end_function ringmul_ntru_toom512x432_solve
 
-/* ringmul_ntru_toom512x432_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch)
- * Solves a branch from its leaves, which it may overwrite. */
+/* void ringmul_ntru_toom512x432_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t
+ * *scratch)
+ * Solves a branch from its leaves, which it may overwrite.
+ * branch: 256 x uint16_t, aligned 16, writes any
+ * leaves: 864 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 576 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_toom512x432_join_leaves
     mov x3, #9
 3:
@@ -484,8 +500,10 @@ _\name\():
     ret
     end_function ringmul_ntru_toom512x432_join_leaves
 
-/* ringmul_ntru_toom512x432_join_branches(uint16_t *root, const uint16_t *branches)
- * Solves the root from its branches. 13 bits of each value are valid. */
+/* void ringmul_ntru_toom512x432_join_branches(uint16_t *root, const uint16_t *branches)
+ * Solves the root from its branches. 13 bits of each value are valid.
+ * root: 1024 x uint16_t, aligned 16, writes any
+ * branches: 1792 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom512x432_join_branches
     movi v16.16b, #255
     /* a column */

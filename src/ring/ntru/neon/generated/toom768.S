@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntru_toom768x1008_matrix_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's matrix. */
+/* void ringmul_ntru_toom768x1008_matrix_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's matrix.
+ * branches: 1280 x uint16_t, aligned 16, writes any
+ * root: 768 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom768x1008_matrix_branches
     /* a column */
     mov x16, #32
@@ -96,9 +98,12 @@ _\name\():
     ret
     end_function ringmul_ntru_toom768x1008_matrix_branches
 
-/* ringmul_ntru_toom768x1008_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
- * *scratch)
- * Splits a branch's matrix down to 63 leaves of size 16. */
+/* void ringmul_ntru_toom768x1008_matrix_leaves(uint16_t *leaves, const uint16_t *branch,
+ * uint16_t *scratch)
+ * Splits a branch's matrix down to 63 leaves of size 16.
+ * leaves: 1008 x uint16_t, aligned 16, writes any
+ * branch: 256 x uint16_t, aligned 16, reads any
+ * scratch: 1344 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_toom768x1008_matrix_leaves
     /* a column */
     mov x16, #8
@@ -185,8 +190,10 @@ _\name\():
     ret
     end_function ringmul_ntru_toom768x1008_matrix_leaves
 
-/* ringmul_ntru_toom768x1008_vector_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's vector. */
+/* void ringmul_ntru_toom768x1008_vector_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's vector.
+ * branches: 2560 x uint16_t, aligned 16, writes any
+ * root: 768 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom768x1008_vector_branches
     /* a column */
     mov x16, #32
@@ -218,9 +225,12 @@ _\name\():
     ret
     end_function ringmul_ntru_toom768x1008_vector_branches
 
-/* ringmul_ntru_toom768x1008_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
- * *scratch)
- * Splits a branch's vector down to 63 leaves of size 16. */
+/* void ringmul_ntru_toom768x1008_vector_leaves(uint16_t *leaves, const uint16_t *branch,
+ * uint16_t *scratch)
+ * Splits a branch's vector down to 63 leaves of size 16.
+ * leaves: 2016 x uint16_t, aligned 16, writes any
+ * branch: 512 x uint16_t, aligned 16, reads any
+ * scratch: 1344 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_toom768x1008_vector_leaves
     mov x3, #0x3e94
     dup v16.8h, w3
@@ -321,8 +331,10 @@ _\name\():
     ret
     end_function ringmul_ntru_toom768x1008_vector_leaves
 
-/* ringmul_ntru_toom768x1008_solve(uint16_t *vectors, const uint16_t *matrices)
- * Replaces each of 63 vectors by its product. */
+/* void ringmul_ntru_toom768x1008_solve(uint16_t *vectors, const uint16_t *matrices)
+ * Replaces each of 63 vectors by its product.
+ * vectors: 2016 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 1008 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom768x1008_solve
     movi v16.16b, #0
     /* a leaf */
@@ -410,8 +422,12 @@ _\name\():
     ret
     end_function ringmul_ntru_toom768x1008_solve
 
-/* ringmul_ntru_toom768x1008_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch)
- * Solves a branch from its leaves, which it may overwrite. */
+/* void ringmul_ntru_toom768x1008_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t
+ * *scratch)
+ * Solves a branch from its leaves, which it may overwrite.
+ * branch: 512 x uint16_t, aligned 16, writes any
+ * leaves: 2016 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 1344 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_toom768x1008_join_leaves
     mov x3, #21
 3:
@@ -569,8 +585,10 @@ _\name\():
     ret
     end_function ringmul_ntru_toom768x1008_join_leaves
 
-/* ringmul_ntru_toom768x1008_join_branches(uint16_t *root, const uint16_t *branches)
- * Solves the root from its branches. 12 bits of each value are valid. */
+/* void ringmul_ntru_toom768x1008_join_branches(uint16_t *root, const uint16_t *branches)
+ * Solves the root from its branches. 12 bits of each value are valid.
+ * root: 1536 x uint16_t, aligned 16, writes any
+ * branches: 2560 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom768x1008_join_branches
     movi v16.16b, #255
     movi v17.16b, #85

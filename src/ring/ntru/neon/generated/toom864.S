@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntru_toom864x2000_matrix_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's matrix. */
+/* void ringmul_ntru_toom864x2000_matrix_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's matrix.
+ * branches: 1296 x uint16_t, aligned 16, writes any
+ * root: 864 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom864x2000_matrix_branches
     movi v16.16b, #255
     /* a column */
@@ -89,9 +91,12 @@ _\name\():
     ret
     end_function ringmul_ntru_toom864x2000_matrix_branches
 
-/* ringmul_ntru_toom864x2000_matrix_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
- * *scratch)
- * Splits a branch's matrix down to 125 leaves of size 16. */
+/* void ringmul_ntru_toom864x2000_matrix_leaves(uint16_t *leaves, const uint16_t *branch,
+ * uint16_t *scratch)
+ * Splits a branch's matrix down to 125 leaves of size 16.
+ * leaves: 2000 x uint16_t, aligned 16, writes any
+ * branch: 432 x uint16_t, aligned 16, reads any
+ * scratch: 2666 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_toom864x2000_matrix_leaves
     /* a column */
     mov x16, #18
@@ -179,8 +184,10 @@ _\name\():
     ret
     end_function ringmul_ntru_toom864x2000_matrix_leaves
 
-/* ringmul_ntru_toom864x2000_vector_branches(uint16_t *branches, const uint16_t *root)
- * Splits the root's vector. */
+/* void ringmul_ntru_toom864x2000_vector_branches(uint16_t *branches, const uint16_t *root)
+ * Splits the root's vector.
+ * branches: 2592 x uint16_t, aligned 16, writes any
+ * root: 864 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom864x2000_vector_branches
     /* a column */
     mov x16, #54
@@ -198,9 +205,12 @@ _\name\():
     ret
     end_function ringmul_ntru_toom864x2000_vector_branches
 
-/* ringmul_ntru_toom864x2000_vector_leaves(uint16_t *leaves, const uint16_t *branch, uint16_t
- * *scratch)
- * Splits a branch's vector down to 125 leaves of size 16. */
+/* void ringmul_ntru_toom864x2000_vector_leaves(uint16_t *leaves, const uint16_t *branch,
+ * uint16_t *scratch)
+ * Splits a branch's vector down to 125 leaves of size 16.
+ * leaves: 4000 x uint16_t, aligned 16, writes any
+ * branch: 864 x uint16_t, aligned 16, reads any
+ * scratch: 2666 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_toom864x2000_vector_leaves
     /* a column */
     mov x16, #18
@@ -304,8 +314,10 @@ _\name\():
     ret
     end_function ringmul_ntru_toom864x2000_vector_leaves
 
-/* ringmul_ntru_toom864x2000_solve(uint16_t *vectors, const uint16_t *matrices)
- * Replaces each of 125 vectors by its product. */
+/* void ringmul_ntru_toom864x2000_solve(uint16_t *vectors, const uint16_t *matrices)
+ * Replaces each of 125 vectors by its product.
+ * vectors: 4000 x uint16_t, aligned 16, reads any, writes any
+ * matrices: 2000 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom864x2000_solve
     movi v16.16b, #0
     /* a leaf */
@@ -393,8 +405,12 @@ _\name\():
     ret
     end_function ringmul_ntru_toom864x2000_solve
 
-/* ringmul_ntru_toom864x2000_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t *scratch)
- * Solves a branch from its leaves, which it may overwrite. */
+/* void ringmul_ntru_toom864x2000_join_leaves(uint16_t *branch, uint16_t *leaves, uint16_t
+ * *scratch)
+ * Solves a branch from its leaves, which it may overwrite.
+ * branch: 864 x uint16_t, aligned 16, writes any
+ * leaves: 4000 x uint16_t, aligned 16, reads any, writes any
+ * scratch: 2666 x uint16_t, aligned 16, writes any */
     begin_function ringmul_ntru_toom864x2000_join_leaves
     mov x3, #25
 3:
@@ -565,8 +581,10 @@ _\name\():
     ret
     end_function ringmul_ntru_toom864x2000_join_leaves
 
-/* ringmul_ntru_toom864x2000_join_branches(uint16_t *root, const uint16_t *branches)
- * Solves the root from its branches. 13 bits of each value are valid. */
+/* void ringmul_ntru_toom864x2000_join_branches(uint16_t *root, const uint16_t *branches)
+ * Solves the root from its branches. 13 bits of each value are valid.
+ * root: 1728 x uint16_t, aligned 16, writes any
+ * branches: 2592 x uint16_t, aligned 16, reads any */
     begin_function ringmul_ntru_toom864x2000_join_branches
     mov x2, #0x25ed
     dup v16.8h, w2

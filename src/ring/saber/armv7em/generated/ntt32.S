@@ -48,8 +48,10 @@
     .endm
 #endif
 
-/* ringmul_ntt32_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as signed
- * 6 layers modulo 25570049; |out| <= 77281966. */
+/* void ringmul_ntt32_forward(int32_t *out, const uint16_t *a)
+ * 6 layers modulo 25570049, of the low 13 bits of a as a signed number.
+ * out: 256 x int32_t, aligned 16, writes [-77281966, 77281966]
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntt32_forward,"ax",%progbits
     .global ringmul_ntt32_forward
     .type ringmul_ntt32_forward, %function
@@ -466,8 +468,10 @@ ringmul_ntt32_forward_roots1:
     .word 1958412814, 11659393, 339898055, 2023580, -1799266188, -10711915
     .size ringmul_ntt32_forward_roots1, . - ringmul_ntt32_forward_roots1
 
-/* ringmul_ntt32_prepare(int32_t *out, const int16_t *a), |a| <= 5
- * 6 layers modulo 25570049; |out| <= 245437943. */
+/* void ringmul_ntt32_prepare(int32_t *out, const int16_t *a)
+ * 6 layers modulo 25570049.
+ * out: 256 x int32_t, aligned 16, writes [-245437943, 245437943]
+ * a: 256 x int16_t, aligned 16, reads [-5, 5] */
     .section .text.ringmul_ntt32_prepare,"ax",%progbits
     .global ringmul_ntt32_prepare
     .type ringmul_ntt32_prepare, %function
@@ -830,8 +834,10 @@ ringmul_ntt32_prepare_roots1:
     .word 1958412814, 11659393, 339898055, 2023580, -1799266188, -10711915
     .size ringmul_ntt32_prepare_roots1, . - ringmul_ntt32_prepare_roots1
 
-/* ringmul_ntt32_dot1(int32_t *a, const int32_t *s)
- * a = a s / 2^32 modulo 25570049; the product is at most 30450283. */
+/* void ringmul_ntt32_dot1(int32_t *a, const int32_t *s)
+ * a = a s / 2^32 modulo 25570049, which is at most 30450283.
+ * a: 256 x int32_t, aligned 16, reads [-77281966, 77281966], writes [-30450283, 30450283]
+ * s: 256 x int32_t, aligned 16, reads [-245437943, 245437943] */
     .section .text.ringmul_ntt32_dot1,"ax",%progbits
     .global ringmul_ntt32_dot1
     .type ringmul_ntt32_dot1, %function
@@ -1092,8 +1098,11 @@ ringmul_ntt32_dot1_roots:
     .word -515015, 515015, -11328628, 11328628
     .size ringmul_ntt32_dot1_roots, . - ringmul_ntt32_dot1_roots
 
-/* ringmul_ntt32_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
- * sum += a s / 2^32 modulo 25570049; the product is at most 30450283. */
+/* void ringmul_ntt32_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
+ * sum += a s / 2^32 modulo 25570049, which is at most 30450283.
+ * sum: 256 x int32_t, aligned 16, reads [-2117033364, 2117033364], writes any
+ * a: 256 x int32_t, aligned 16, reads [-77281966, 77281966]
+ * s: 256 x int32_t, aligned 16, reads [-245437943, 245437943] */
     .section .text.ringmul_ntt32_accumulate,"ax",%progbits
     .global ringmul_ntt32_accumulate
     .type ringmul_ntt32_accumulate, %function
@@ -1393,8 +1402,10 @@ ringmul_ntt32_accumulate_roots:
     .word -515015, 515015, -11328628, 11328628
     .size ringmul_ntt32_accumulate_roots, . - ringmul_ntt32_accumulate_roots
 
-/* ringmul_ntt32_inverse(uint16_t *r, int32_t *sum), |sum| <= 121801132
- * -800936 NTT^-1(sum) modulo 25570049; r = its low 13 bits, and sum is overwritten. */
+/* void ringmul_ntt32_inverse(uint16_t *r, int32_t *sum)
+ * r = the low 13 bits of -800936 NTT^-1(sum) modulo 25570049. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 256 x int32_t, aligned 16, reads [-121801132, 121801132], writes any */
     .section .text.ringmul_ntt32_inverse,"ax",%progbits
     .global ringmul_ntt32_inverse
     .type ringmul_ntt32_inverse, %function
@@ -1919,8 +1930,10 @@ ringmul_ntt32_inverse_roots1:
     .word 475668816, 2831890, 943032253, -1077346558, -1834503665, 1119694821
     .size ringmul_ntt32_inverse_roots1, . - ringmul_ntt32_inverse_roots1
 
-/* ringmul_ntt32_prepare_half0(int32_t out[128], const int16_t *s), |s| <= 5
- * Half 0 of 6 layers modulo 25570049, even coefficients first; |out| <= 245437943. out may be s. */
+/* void ringmul_ntt32_prepare_half0(int32_t *out, const int16_t *s)
+ * Half 0 of 6 layers modulo 25570049, even coefficients first. out may be s.
+ * out: 128 x int32_t, aligned 16, writes [-245437943, 245437943]
+ * s: 256 x int16_t, aligned 16, reads [-5, 5] */
     .section .text.ringmul_ntt32_prepare_half0,"ax",%progbits
     .global ringmul_ntt32_prepare_half0
     .type ringmul_ntt32_prepare_half0, %function
@@ -2249,8 +2262,10 @@ ringmul_ntt32_prepare_half0_roots1:
     .word 823342813, 4901764, -24220915, -144199, 457185207, 2721848
     .size ringmul_ntt32_prepare_half0_roots1, . - ringmul_ntt32_prepare_half0_roots1
 
-/* ringmul_ntt32_dot_half0(int32_t *a, const int32_t *s)
- * a = a s / 2^32 modulo 25570049; the product is at most 30450283. */
+/* void ringmul_ntt32_dot_half0(int32_t *a, const int32_t *s)
+ * a = a s / 2^32 modulo 25570049, which is at most 30450283.
+ * a: 128 x int32_t, aligned 16, reads [-77281966, 77281966], writes [-30450283, 30450283]
+ * s: 128 x int32_t, aligned 16, reads [-245437943, 245437943] */
     .section .text.ringmul_ntt32_dot_half0,"ax",%progbits
     .global ringmul_ntt32_dot_half0
     .type ringmul_ntt32_dot_half0, %function
@@ -2506,8 +2521,10 @@ ringmul_ntt32_dot_half0_roots:
     .word -382135, 382135
     .size ringmul_ntt32_dot_half0_roots, . - ringmul_ntt32_dot_half0_roots
 
-/* ringmul_ntt32_prepare_half1(int32_t out[128], const int16_t *s), |s| <= 5
- * Half 1 of 6 layers modulo 25570049, even coefficients first; |out| <= 245437943. out may be s. */
+/* void ringmul_ntt32_prepare_half1(int32_t *out, const int16_t *s)
+ * Half 1 of 6 layers modulo 25570049, even coefficients first. out may be s.
+ * out: 128 x int32_t, aligned 16, writes [-245437943, 245437943]
+ * s: 256 x int16_t, aligned 16, reads [-5, 5] */
     .section .text.ringmul_ntt32_prepare_half1,"ax",%progbits
     .global ringmul_ntt32_prepare_half1
     .type ringmul_ntt32_prepare_half1, %function
@@ -2836,8 +2853,10 @@ ringmul_ntt32_prepare_half1_roots1:
     .word 1958412814, 11659393, 339898055, 2023580, -1799266188, -10711915
     .size ringmul_ntt32_prepare_half1_roots1, . - ringmul_ntt32_prepare_half1_roots1
 
-/* ringmul_ntt32_dot_half1(int32_t *a, const int32_t *s)
- * a = a s / 2^32 modulo 25570049; the product is at most 30450283. */
+/* void ringmul_ntt32_dot_half1(int32_t *a, const int32_t *s)
+ * a = a s / 2^32 modulo 25570049, which is at most 30450283.
+ * a: 128 x int32_t, aligned 16, reads [-77281966, 77281966], writes [-30450283, 30450283]
+ * s: 128 x int32_t, aligned 16, reads [-245437943, 245437943] */
     .section .text.ringmul_ntt32_dot_half1,"ax",%progbits
     .global ringmul_ntt32_dot_half1
     .type ringmul_ntt32_dot_half1, %function

@@ -48,8 +48,10 @@
     .endm
 #endif
 
-/* ringmul_ntt_hybrid_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as signed
- * 6 layers modulo 25570049; |out| <= 77281966. */
+/* void ringmul_ntt_hybrid_forward(int32_t *out, const uint16_t *a)
+ * 6 layers modulo 25570049, of the low 13 bits of a as a signed number.
+ * out: 256 x int32_t, aligned 16, writes [-77281966, 77281966]
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntt_hybrid_forward,"ax",%progbits
     .global ringmul_ntt_hybrid_forward
     .type ringmul_ntt_hybrid_forward, %function
@@ -466,8 +468,9 @@ ringmul_ntt_hybrid_forward_roots1:
     .word 1958412814, 11659393, 339898055, 2023580, -1799266188, -10711915
     .size ringmul_ntt_hybrid_forward_roots1, . - ringmul_ntt_hybrid_forward_roots1
 
-/* ringmul_ntt_hybrid_split(int32_t *a)
- * In place, each residue becomes -a / 2^32 as four halfwords modulo 3329, then four modulo 7681. */
+/* void ringmul_ntt_hybrid_split(int32_t *a)
+ * In place, each residue becomes -a / 2^32 as four halfwords modulo 3329, then four modulo 7681.
+ * a: 256 x int32_t, aligned 16, reads [-77281966, 77281966], writes any */
     .section .text.ringmul_ntt_hybrid_split,"ax",%progbits
     .global ringmul_ntt_hybrid_split
     .type ringmul_ntt_hybrid_split, %function
@@ -556,8 +559,10 @@ ringmul_ntt_hybrid_split:
     end_code
     .size ringmul_ntt_hybrid_split, . - ringmul_ntt_hybrid_split
 
-/* ringmul_ntt_hybrid_mod0_prepare(int16_t *out, const int16_t *a), |a| <= 5
- * 6 layers modulo 3329; |out| <= 9989. */
+/* void ringmul_ntt_hybrid_mod0_prepare(int16_t *out, const int16_t *a)
+ * 6 layers modulo 3329.
+ * out: 256 x int16_t, aligned 16, writes [-9989, 9989]
+ * a: 256 x int16_t, aligned 16, reads [-5, 5] */
     .section .text.ringmul_ntt_hybrid_mod0_prepare,"ax",%progbits
     .global ringmul_ntt_hybrid_mod0_prepare
     .type ringmul_ntt_hybrid_mod0_prepare, %function
@@ -864,8 +869,11 @@ ringmul_ntt_hybrid_mod0_prepare_roots1:
     .word -1839778722, 1851390228, 1303069080, 1593356747, -583155668, 1041165097
     .size ringmul_ntt_hybrid_mod0_prepare_roots1, . - ringmul_ntt_hybrid_mod0_prepare_roots1
 
-/* ringmul_ntt_hybrid_mod0_dot1(int16_t *a, const int16_t *s)
- * a = -a s / 2^32 modulo 3329; the product is at most 1665. */
+/* void ringmul_ntt_hybrid_mod0_dot1(int16_t *a, const int16_t *s)
+ * a = -a s / 2^32 modulo 3329, which is at most 1665. Its residues alternate with others, which
+ * it leaves alone.
+ * a: 508 x int16_t, aligned 8, reads [-1665, 1665], writes [-1665, 1665]
+ * s: 256 x int16_t, aligned 16, reads [-9989, 9989] */
     .section .text.ringmul_ntt_hybrid_mod0_dot1,"ax",%progbits
     .global ringmul_ntt_hybrid_mod0_dot1
     .type ringmul_ntt_hybrid_mod0_dot1, %function
@@ -996,8 +1004,12 @@ ringmul_ntt_hybrid_mod0_dot1_roots:
     .word -583155668, 583155668, 1041165097, -1041165097
     .size ringmul_ntt_hybrid_mod0_dot1_roots, . - ringmul_ntt_hybrid_mod0_dot1_roots
 
-/* ringmul_ntt_hybrid_mod0_accumulate(int16_t *sum, const int16_t *a, const int16_t *s)
- * sum += -a s / 2^32 modulo 3329; the product is at most 1665. */
+/* void ringmul_ntt_hybrid_mod0_accumulate(int16_t *sum, const int16_t *a, const int16_t *s)
+ * sum += -a s / 2^32 modulo 3329, which is at most 1665. Its residues alternate with others,
+ * which it leaves alone.
+ * sum: 508 x int16_t, aligned 8, reads [-31102, 31102], writes any
+ * a: 508 x int16_t, aligned 8, reads [-1665, 1665]
+ * s: 256 x int16_t, aligned 16, reads [-9989, 9989] */
     .section .text.ringmul_ntt_hybrid_mod0_accumulate,"ax",%progbits
     .global ringmul_ntt_hybrid_mod0_accumulate
     .type ringmul_ntt_hybrid_mod0_accumulate, %function
@@ -1141,8 +1153,10 @@ ringmul_ntt_hybrid_mod0_accumulate_roots:
     .word -583155668, 583155668, 1041165097, -1041165097
     .size ringmul_ntt_hybrid_mod0_accumulate_roots, . - ringmul_ntt_hybrid_mod0_accumulate_roots
 
-/* ringmul_ntt_hybrid_mod1_prepare(int16_t *out, const int16_t *a), |a| <= 5
- * 6 layers modulo 7681; |out| <= 23045. */
+/* void ringmul_ntt_hybrid_mod1_prepare(int16_t *out, const int16_t *a)
+ * 6 layers modulo 7681.
+ * out: 256 x int16_t, aligned 16, writes [-23045, 23045]
+ * a: 256 x int16_t, aligned 16, reads [-5, 5] */
     .section .text.ringmul_ntt_hybrid_mod1_prepare,"ax",%progbits
     .global ringmul_ntt_hybrid_mod1_prepare
     .type ringmul_ntt_hybrid_mod1_prepare, %function
@@ -1449,8 +1463,11 @@ ringmul_ntt_hybrid_mod1_prepare_roots1:
     .word -1032223620, -409310775, -1718881587, -204096220, 1944226180, 1722236593
     .size ringmul_ntt_hybrid_mod1_prepare_roots1, . - ringmul_ntt_hybrid_mod1_prepare_roots1
 
-/* ringmul_ntt_hybrid_mod1_dot1(int16_t *a, const int16_t *s)
- * a = -a s / 2^32 modulo 7681; the product is at most 3841. */
+/* void ringmul_ntt_hybrid_mod1_dot1(int16_t *a, const int16_t *s)
+ * a = -a s / 2^32 modulo 7681, which is at most 3841. Its residues alternate with others, which
+ * it leaves alone.
+ * a: 508 x int16_t, aligned 8, reads [-3841, 3841], writes [-3841, 3841]
+ * s: 256 x int16_t, aligned 16, reads [-23045, 23045] */
     .section .text.ringmul_ntt_hybrid_mod1_dot1,"ax",%progbits
     .global ringmul_ntt_hybrid_mod1_dot1
     .type ringmul_ntt_hybrid_mod1_dot1, %function
@@ -1581,8 +1598,12 @@ ringmul_ntt_hybrid_mod1_dot1_roots:
     .word 1944226180, -1944226180, 1722236593, -1722236593
     .size ringmul_ntt_hybrid_mod1_dot1_roots, . - ringmul_ntt_hybrid_mod1_dot1_roots
 
-/* ringmul_ntt_hybrid_mod1_accumulate(int16_t *sum, const int16_t *a, const int16_t *s)
- * sum += -a s / 2^32 modulo 7681; the product is at most 3841. */
+/* void ringmul_ntt_hybrid_mod1_accumulate(int16_t *sum, const int16_t *a, const int16_t *s)
+ * sum += -a s / 2^32 modulo 7681, which is at most 3841. Its residues alternate with others,
+ * which it leaves alone.
+ * sum: 508 x int16_t, aligned 8, reads [-28926, 28926], writes any
+ * a: 508 x int16_t, aligned 8, reads [-3841, 3841]
+ * s: 256 x int16_t, aligned 16, reads [-23045, 23045] */
     .section .text.ringmul_ntt_hybrid_mod1_accumulate,"ax",%progbits
     .global ringmul_ntt_hybrid_mod1_accumulate
     .type ringmul_ntt_hybrid_mod1_accumulate, %function
@@ -1726,8 +1747,9 @@ ringmul_ntt_hybrid_mod1_accumulate_roots:
     .word 1944226180, -1944226180, 1722236593, -1722236593
     .size ringmul_ntt_hybrid_mod1_accumulate_roots, . - ringmul_ntt_hybrid_mod1_accumulate_roots
 
-/* ringmul_ntt_hybrid_merge(int32_t *a)
- * In place, residues x modulo 3329 and y modulo 7681 become 7681 x + 3329 y. */
+/* void ringmul_ntt_hybrid_merge(int32_t *a)
+ * In place, residues x modulo 3329 and y modulo 7681 become 7681 x + 3329 y.
+ * a: 256 x int32_t, aligned 16, reads any, writes any */
     .section .text.ringmul_ntt_hybrid_merge,"ax",%progbits
     .global ringmul_ntt_hybrid_merge
     .type ringmul_ntt_hybrid_merge, %function
@@ -1786,8 +1808,10 @@ ringmul_ntt_hybrid_merge:
     end_code
     .size ringmul_ntt_hybrid_merge, . - ringmul_ntt_hybrid_merge
 
-/* ringmul_ntt_hybrid_inverse(uint16_t *r, int32_t *sum), |sum| <= 102302216
- * 8903965 NTT^-1(sum) modulo 25570049; r = its low 13 bits, and sum is overwritten. */
+/* void ringmul_ntt_hybrid_inverse(uint16_t *r, int32_t *sum)
+ * r = the low 13 bits of 8903965 NTT^-1(sum) modulo 25570049. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 256 x int32_t, aligned 16, reads [-102302216, 102302216], writes any */
     .section .text.ringmul_ntt_hybrid_inverse,"ax",%progbits
     .global ringmul_ntt_hybrid_inverse
     .type ringmul_ntt_hybrid_inverse, %function

@@ -48,9 +48,10 @@
     .endm
 #endif
 
-/* ringmul_ntt_wide_mod0_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as
- * signed
- * 6 layers modulo 44683393; |out| <= 135798313. */
+/* void ringmul_ntt_wide_mod0_forward(int32_t *out, const uint16_t *a)
+ * 6 layers modulo 44683393, of the low 13 bits of a as a signed number.
+ * out: 256 x int32_t, aligned 16, writes [-135798313, 135798313]
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntt_wide_mod0_forward,"ax",%progbits
     .global ringmul_ntt_wide_mod0_forward
     .type ringmul_ntt_wide_mod0_forward, %function
@@ -467,8 +468,10 @@ ringmul_ntt_wide_mod0_forward_roots1:
     .word -17419634, -181228, 1552934650, 16156209, 1665041990, 17322536
     .size ringmul_ntt_wide_mod0_forward_roots1, . - ringmul_ntt_wide_mod0_forward_roots1
 
-/* ringmul_ntt_wide_mod0_dot1(int32_t *a, const int32_t *s)
- * a = a s / 2^32 modulo 44683393; the product is at most 39516385. */
+/* void ringmul_ntt_wide_mod0_dot1(int32_t *a, const int32_t *s)
+ * a = a s / 2^32 modulo 44683393, which is at most 39516385.
+ * a: 256 x int32_t, aligned 16, reads [-135798313, 135798313], writes [-39516385, 39516385]
+ * s: 256 x int32_t, aligned 16, reads [-135798313, 135798313] */
     .section .text.ringmul_ntt_wide_mod0_dot1,"ax",%progbits
     .global ringmul_ntt_wide_mod0_dot1
     .type ringmul_ntt_wide_mod0_dot1, %function
@@ -729,8 +732,11 @@ ringmul_ntt_wide_mod0_dot1_roots:
     .word 13073414, -13073414, 3110586, -3110586
     .size ringmul_ntt_wide_mod0_dot1_roots, . - ringmul_ntt_wide_mod0_dot1_roots
 
-/* ringmul_ntt_wide_mod0_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
- * sum += a s / 2^32 modulo 44683393; the product is at most 39516385. */
+/* void ringmul_ntt_wide_mod0_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
+ * sum += a s / 2^32 modulo 44683393, which is at most 39516385.
+ * sum: 256 x int32_t, aligned 16, reads [-2107967262, 2107967262], writes any
+ * a: 256 x int32_t, aligned 16, reads [-135798313, 135798313]
+ * s: 256 x int32_t, aligned 16, reads [-135798313, 135798313] */
     .section .text.ringmul_ntt_wide_mod0_accumulate,"ax",%progbits
     .global ringmul_ntt_wide_mod0_accumulate
     .type ringmul_ntt_wide_mod0_accumulate, %function
@@ -1030,8 +1036,9 @@ ringmul_ntt_wide_mod0_accumulate_roots:
     .word 13073414, -13073414, 3110586, -3110586
     .size ringmul_ntt_wide_mod0_accumulate_roots, . - ringmul_ntt_wide_mod0_accumulate_roots
 
-/* ringmul_ntt_wide_mod0_inverse(int32_t *sum), |sum| <= 158065540
- * 5361568 NTT^-1(sum) modulo 44683393; centred, in place. */
+/* void ringmul_ntt_wide_mod0_inverse(int32_t *sum)
+ * 5361568 NTT^-1(sum) modulo 44683393, in place.
+ * sum: 256 x int32_t, aligned 16, reads [-158065540, 158065540], writes [-22341696, 22341696] */
     .section .text.ringmul_ntt_wide_mod0_inverse,"ax",%progbits
     .global ringmul_ntt_wide_mod0_inverse
     .type ringmul_ntt_wide_mod0_inverse, %function
@@ -1545,9 +1552,10 @@ ringmul_ntt_wide_mod0_inverse_roots1:
     .word 20689443, 215246, -1529351418, -1314073783, 413098534, -1886908170
     .size ringmul_ntt_wide_mod0_inverse_roots1, . - ringmul_ntt_wide_mod0_inverse_roots1
 
-/* ringmul_ntt_wide_mod1_forward(int16_t *out, const uint16_t *a), the low 13 bits of a, as
- * signed
- * 6 layers modulo 769; |out| <= 6400. */
+/* void ringmul_ntt_wide_mod1_forward(int16_t *out, const uint16_t *a)
+ * 6 layers modulo 769, of the low 13 bits of a as a signed number.
+ * out: 256 x int16_t, aligned 16, writes [-6400, 6400]
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntt_wide_mod1_forward,"ax",%progbits
     .global ringmul_ntt_wide_mod1_forward
     .type ringmul_ntt_wide_mod1_forward, %function
@@ -1879,8 +1887,10 @@ ringmul_ntt_wide_mod1_forward_roots1:
     .word 357448514, -44681064, 1524741316, 686971362, 1787242568, -860110486
     .size ringmul_ntt_wide_mod1_forward_roots1, . - ringmul_ntt_wide_mod1_forward_roots1
 
-/* ringmul_ntt_wide_mod1_dot1(int16_t *a, const int16_t *s)
- * a = -a s / 2^32 modulo 769; the product is at most 385. */
+/* void ringmul_ntt_wide_mod1_dot1(int16_t *a, const int16_t *s)
+ * a = -a s / 2^32 modulo 769, which is at most 385.
+ * a: 256 x int16_t, aligned 16, reads [-6400, 6400], writes [-385, 385]
+ * s: 256 x int16_t, aligned 16, reads [-6400, 6400] */
     .section .text.ringmul_ntt_wide_mod1_dot1,"ax",%progbits
     .global ringmul_ntt_wide_mod1_dot1
     .type ringmul_ntt_wide_mod1_dot1, %function
@@ -2011,8 +2021,11 @@ ringmul_ntt_wide_mod1_dot1_roots:
     .word 1787242568, -1787242568, -860110486, 860110486
     .size ringmul_ntt_wide_mod1_dot1_roots, . - ringmul_ntt_wide_mod1_dot1_roots
 
-/* ringmul_ntt_wide_mod1_accumulate(int16_t *sum, const int16_t *a, const int16_t *s)
- * sum += -a s / 2^32 modulo 769; the product is at most 385. */
+/* void ringmul_ntt_wide_mod1_accumulate(int16_t *sum, const int16_t *a, const int16_t *s)
+ * sum += -a s / 2^32 modulo 769, which is at most 385.
+ * sum: 256 x int16_t, aligned 16, reads [-32382, 32382], writes any
+ * a: 256 x int16_t, aligned 16, reads [-6400, 6400]
+ * s: 256 x int16_t, aligned 16, reads [-6400, 6400] */
     .section .text.ringmul_ntt_wide_mod1_accumulate,"ax",%progbits
     .global ringmul_ntt_wide_mod1_accumulate
     .type ringmul_ntt_wide_mod1_accumulate, %function
@@ -2156,8 +2169,9 @@ ringmul_ntt_wide_mod1_accumulate_roots:
     .word 1787242568, -1787242568, -860110486, 860110486
     .size ringmul_ntt_wide_mod1_accumulate_roots, . - ringmul_ntt_wide_mod1_accumulate_roots
 
-/* ringmul_ntt_wide_mod1_inverse(int16_t *sum), |sum| <= 1540
- * -19 NTT^-1(sum) modulo 769; centred, in place. */
+/* void ringmul_ntt_wide_mod1_inverse(int16_t *sum)
+ * -19 NTT^-1(sum) modulo 769, in place.
+ * sum: 256 x int16_t, aligned 16, reads [-1540, 1540], writes [-384, 384] */
     .section .text.ringmul_ntt_wide_mod1_inverse,"ax",%progbits
     .global ringmul_ntt_wide_mod1_inverse
     .type ringmul_ntt_wide_mod1_inverse, %function
@@ -2510,9 +2524,11 @@ ringmul_ntt_wide_mod1_inverse_roots1:
     .word 804259156, 1898945228, -1770487169, -139628326, 379789046, -2072084352
     .size ringmul_ntt_wide_mod1_inverse_roots1, . - ringmul_ntt_wide_mod1_inverse_roots1
 
-/* ringmul_ntt_wide_combine(uint16_t *r, const int32_t *x, const int16_t *y)
- * r = the low 13 bits of the centred integer that is x modulo 44683393 and y modulo 769. Both
- * are centred. */
+/* void ringmul_ntt_wide_combine(uint16_t *r, const int32_t *x, const int16_t *y)
+ * r = the low 13 bits of the centred integer that is x modulo 44683393 and y modulo 769.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * x: 256 x int32_t, aligned 16, reads [-22341696, 22341696]
+ * y: 256 x int16_t, aligned 16, reads [-384, 384] */
     .section .text.ringmul_ntt_wide_combine,"ax",%progbits
     .global ringmul_ntt_wide_combine
     .type ringmul_ntt_wide_combine, %function

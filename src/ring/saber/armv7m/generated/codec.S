@@ -48,8 +48,10 @@
     .endm
 #endif
 
-/* ringmul_saber_unpack10(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 10 bits. */
+/* void ringmul_saber_unpack10(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 10 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 1023]
+ * in: 320 bytes, reads any */
     .section .text.ringmul_saber_unpack10,"ax",%progbits
     .global ringmul_saber_unpack10
     .type ringmul_saber_unpack10, %function
@@ -120,8 +122,10 @@ ringmul_saber_unpack10:
     end_code
     .size ringmul_saber_unpack10, . - ringmul_saber_unpack10
 
-/* ringmul_saber_unpack1(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 1 bits. */
+/* void ringmul_saber_unpack1(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 1 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 1]
+ * in: 32 bytes, reads any */
     .section .text.ringmul_saber_unpack1,"ax",%progbits
     .global ringmul_saber_unpack1
     .type ringmul_saber_unpack1, %function
@@ -214,8 +218,10 @@ ringmul_saber_unpack1:
     end_code
     .size ringmul_saber_unpack1, . - ringmul_saber_unpack1
 
-/* ringmul_saber_unpack3(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 3 bits. */
+/* void ringmul_saber_unpack3(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 3 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 7]
+ * in: 96 bytes, reads any */
     .section .text.ringmul_saber_unpack3,"ax",%progbits
     .global ringmul_saber_unpack3
     .type ringmul_saber_unpack3, %function
@@ -312,8 +318,10 @@ ringmul_saber_unpack3:
     end_code
     .size ringmul_saber_unpack3, . - ringmul_saber_unpack3
 
-/* ringmul_saber_unpack4(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 4 bits. */
+/* void ringmul_saber_unpack4(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 4 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 15]
+ * in: 128 bytes, reads any */
     .section .text.ringmul_saber_unpack4,"ax",%progbits
     .global ringmul_saber_unpack4
     .type ringmul_saber_unpack4, %function
@@ -373,8 +381,10 @@ ringmul_saber_unpack4:
     end_code
     .size ringmul_saber_unpack4, . - ringmul_saber_unpack4
 
-/* ringmul_saber_unpack6(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 6 bits. */
+/* void ringmul_saber_unpack6(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 6 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 63]
+ * in: 192 bytes, reads any */
     .section .text.ringmul_saber_unpack6,"ax",%progbits
     .global ringmul_saber_unpack6
     .type ringmul_saber_unpack6, %function
@@ -439,8 +449,10 @@ ringmul_saber_unpack6:
     end_code
     .size ringmul_saber_unpack6, . - ringmul_saber_unpack6
 
-/* ringmul_saber_unpack13(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 13 bits. */
+/* void ringmul_saber_unpack13(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 13 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * in: 416 bytes, reads any */
     .section .text.ringmul_saber_unpack13,"ax",%progbits
     .global ringmul_saber_unpack13
     .type ringmul_saber_unpack13, %function
@@ -567,8 +579,10 @@ ringmul_saber_unpack13:
     end_code
     .size ringmul_saber_unpack13, . - ringmul_saber_unpack13
 
-/* ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *in)
- * Reads 256 fields of 4 bits. */
+/* void ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *in)
+ * Reads signed fields of 4 bits.
+ * out: 256 x int16_t, aligned 16, writes [-8, 7]
+ * in: 128 bytes, reads any */
     .section .text.ringmul_saber_unpack_secret4,"ax",%progbits
     .global ringmul_saber_unpack_secret4
     .type ringmul_saber_unpack_secret4, %function
@@ -628,8 +642,10 @@ ringmul_saber_unpack_secret4:
     end_code
     .size ringmul_saber_unpack_secret4, . - ringmul_saber_unpack_secret4
 
-/* ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *in)
- * Reads 256 fields of 13 bits. */
+/* void ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *in)
+ * Reads signed fields of 13 bits.
+ * out: 256 x int16_t, aligned 16, writes [-4096, 4095]
+ * in: 416 bytes, reads any */
     .section .text.ringmul_saber_unpack_secret13,"ax",%progbits
     .global ringmul_saber_unpack_secret13
     .type ringmul_saber_unpack_secret13, %function
@@ -756,8 +772,10 @@ ringmul_saber_unpack_secret13:
     end_code
     .size ringmul_saber_unpack_secret13, . - ringmul_saber_unpack_secret13
 
-/* ringmul_saber_pack_secret4(uint8_t *out, const int16_t *in)
- * Packs bits 0 to 3 of in. */
+/* void ringmul_saber_pack_secret4(uint8_t *out, const int16_t *in)
+ * Packs the low 4 bits of each value.
+ * out: 128 bytes, writes any
+ * in: 256 x int16_t, aligned 16, reads any */
     .section .text.ringmul_saber_pack_secret4,"ax",%progbits
     .global ringmul_saber_pack_secret4
     .type ringmul_saber_pack_secret4, %function
@@ -817,8 +835,10 @@ ringmul_saber_pack_secret4:
     end_code
     .size ringmul_saber_pack_secret4, . - ringmul_saber_pack_secret4
 
-/* ringmul_saber_pack_secret13(uint8_t *out, const int16_t *in)
- * Packs bits 0 to 12 of in. */
+/* void ringmul_saber_pack_secret13(uint8_t *out, const int16_t *in)
+ * Packs the low 13 bits of each value.
+ * out: 416 bytes, writes any
+ * in: 256 x int16_t, aligned 16, reads any */
     .section .text.ringmul_saber_pack_secret13,"ax",%progbits
     .global ringmul_saber_pack_secret13
     .type ringmul_saber_pack_secret13, %function
@@ -933,8 +953,10 @@ ringmul_saber_pack_secret13:
     end_code
     .size ringmul_saber_pack_secret13, . - ringmul_saber_pack_secret13
 
-/* ringmul_saber_sample6(int16_t *out, const uint8_t *in)
- * |out| <= 3. */
+/* void ringmul_saber_sample6(int16_t *out, const uint8_t *in)
+ * Of each 6 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-3, 3]
+ * in: 192 bytes, reads any */
     .section .text.ringmul_saber_sample6,"ax",%progbits
     .global ringmul_saber_sample6
     .type ringmul_saber_sample6, %function
@@ -1045,8 +1067,10 @@ ringmul_saber_sample6:
     end_code
     .size ringmul_saber_sample6, . - ringmul_saber_sample6
 
-/* ringmul_saber_sample8(int16_t *out, const uint8_t *in)
- * |out| <= 4. */
+/* void ringmul_saber_sample8(int16_t *out, const uint8_t *in)
+ * Of each 8 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-4, 4]
+ * in: 256 bytes, reads any */
     .section .text.ringmul_saber_sample8,"ax",%progbits
     .global ringmul_saber_sample8
     .type ringmul_saber_sample8, %function
@@ -1159,8 +1183,10 @@ ringmul_saber_sample8:
     end_code
     .size ringmul_saber_sample8, . - ringmul_saber_sample8
 
-/* ringmul_saber_sample10(int16_t *out, const uint8_t *in)
- * |out| <= 5. */
+/* void ringmul_saber_sample10(int16_t *out, const uint8_t *in)
+ * Of each 10 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-5, 5]
+ * in: 320 bytes, reads any */
     .section .text.ringmul_saber_sample10,"ax",%progbits
     .global ringmul_saber_sample10
     .type ringmul_saber_sample10, %function
@@ -1321,8 +1347,10 @@ ringmul_saber_sample10:
     end_code
     .size ringmul_saber_sample10, . - ringmul_saber_sample10
 
-/* ringmul_saber_round10(uint8_t *out, const uint16_t *in, uint32_t offset)
- * Packs bits 3 to 12 of in + offset. */
+/* void ringmul_saber_round10(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 3 to 12 of each value plus offset.
+ * out: 320 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_round10,"ax",%progbits
     .global ringmul_saber_round10
     .type ringmul_saber_round10, %function
@@ -1414,8 +1442,10 @@ ringmul_saber_round10:
     end_code
     .size ringmul_saber_round10, . - ringmul_saber_round10
 
-/* ringmul_saber_round1(uint8_t *out, const uint16_t *in, uint32_t offset)
- * Packs bits 9 to 9 of in + offset. */
+/* void ringmul_saber_round1(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 9 to 9 of each value plus offset.
+ * out: 32 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_round1,"ax",%progbits
     .global ringmul_saber_round1
     .type ringmul_saber_round1, %function
@@ -1555,8 +1585,10 @@ ringmul_saber_round1:
     end_code
     .size ringmul_saber_round1, . - ringmul_saber_round1
 
-/* ringmul_saber_round3(uint8_t *out, const uint16_t *in, uint32_t offset)
- * Packs bits 7 to 9 of in + offset. */
+/* void ringmul_saber_round3(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 7 to 9 of each value plus offset.
+ * out: 96 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_round3,"ax",%progbits
     .global ringmul_saber_round3
     .type ringmul_saber_round3, %function
@@ -1700,8 +1732,10 @@ ringmul_saber_round3:
     end_code
     .size ringmul_saber_round3, . - ringmul_saber_round3
 
-/* ringmul_saber_round4(uint8_t *out, const uint16_t *in, uint32_t offset)
- * Packs bits 6 to 9 of in + offset. */
+/* void ringmul_saber_round4(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 6 to 9 of each value plus offset.
+ * out: 128 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_round4,"ax",%progbits
     .global ringmul_saber_round4
     .type ringmul_saber_round4, %function
@@ -1785,8 +1819,10 @@ ringmul_saber_round4:
     end_code
     .size ringmul_saber_round4, . - ringmul_saber_round4
 
-/* ringmul_saber_round6(uint8_t *out, const uint16_t *in, uint32_t offset)
- * Packs bits 4 to 9 of in + offset. */
+/* void ringmul_saber_round6(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 4 to 9 of each value plus offset.
+ * out: 192 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_round6,"ax",%progbits
     .global ringmul_saber_round6
     .type ringmul_saber_round6, %function
@@ -1874,8 +1910,10 @@ ringmul_saber_round6:
     end_code
     .size ringmul_saber_round6, . - ringmul_saber_round6
 
-/* ringmul_saber_add_multiple(uint16_t *sum, const uint16_t *a, int32_t factor)
- * sum += factor a, modulo 2^13. */
+/* void ringmul_saber_add_multiple(uint16_t *sum, const uint16_t *a, int32_t factor)
+ * sum += factor a, modulo 2^13.
+ * sum: 256 x uint16_t, aligned 16, reads any, writes [0, 8191]
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_add_multiple,"ax",%progbits
     .global ringmul_saber_add_multiple
     .type ringmul_saber_add_multiple, %function

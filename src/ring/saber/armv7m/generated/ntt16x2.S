@@ -48,8 +48,10 @@
     .endm
 #endif
 
-/* ringmul_ntt16x2_mod0_forward(int16_t *out, const uint16_t *a), the low 13 bits of a, as signed
- * 6 layers modulo 7681; |out| <= 27136. */
+/* void ringmul_ntt16x2_mod0_forward(int16_t *out, const uint16_t *a)
+ * 6 layers modulo 7681, of the low 13 bits of a as a signed number.
+ * out: 256 x int16_t, aligned 16, writes [-27136, 27136]
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntt16x2_mod0_forward,"ax",%progbits
     .global ringmul_ntt16x2_mod0_forward
     .type ringmul_ntt16x2_mod0_forward, %function
@@ -323,8 +325,10 @@ ringmul_ntt16x2_mod0_forward_roots1:
     .word -1032223620, -409310775, -1718881587, -204096220, 1944226180, 1722236593
     .size ringmul_ntt16x2_mod0_forward_roots1, . - ringmul_ntt16x2_mod0_forward_roots1
 
-/* ringmul_ntt16x2_mod0_prepare(int16_t *out, const int16_t *a), |a| <= 5
- * 6 layers modulo 7681; |out| <= 3840. */
+/* void ringmul_ntt16x2_mod0_prepare(int16_t *out, const int16_t *a)
+ * 6 layers modulo 7681.
+ * out: 256 x int16_t, aligned 16, writes [-3840, 3840]
+ * a: 256 x int16_t, aligned 16, reads [-5, 5] */
     .section .text.ringmul_ntt16x2_mod0_prepare,"ax",%progbits
     .global ringmul_ntt16x2_mod0_prepare
     .type ringmul_ntt16x2_mod0_prepare, %function
@@ -624,8 +628,10 @@ ringmul_ntt16x2_mod0_prepare_roots1:
     .word -1032223620, -409310775, -1718881587, -204096220, 1944226180, 1722236593
     .size ringmul_ntt16x2_mod0_prepare_roots1, . - ringmul_ntt16x2_mod0_prepare_roots1
 
-/* ringmul_ntt16x2_mod0_dot1(int16_t *a, const int16_t *s)
- * a = -a s / 2^32 modulo 7681; the product is at most 3841. */
+/* void ringmul_ntt16x2_mod0_dot1(int16_t *a, const int16_t *s)
+ * a = -a s / 2^32 modulo 7681, which is at most 3841.
+ * a: 256 x int16_t, aligned 16, reads [-27136, 27136], writes [-3841, 3841]
+ * s: 256 x int16_t, aligned 16, reads [-3840, 3840] */
     .section .text.ringmul_ntt16x2_mod0_dot1,"ax",%progbits
     .global ringmul_ntt16x2_mod0_dot1
     .type ringmul_ntt16x2_mod0_dot1, %function
@@ -741,8 +747,11 @@ ringmul_ntt16x2_mod0_dot1_roots:
     .word 1944226180, -1944226180, 1722236593, -1722236593
     .size ringmul_ntt16x2_mod0_dot1_roots, . - ringmul_ntt16x2_mod0_dot1_roots
 
-/* ringmul_ntt16x2_mod0_accumulate(int16_t *sum, const int16_t *a, const int16_t *s)
- * sum += -a s / 2^32 modulo 7681; the product is at most 3841. */
+/* void ringmul_ntt16x2_mod0_accumulate(int16_t *sum, const int16_t *a, const int16_t *s)
+ * sum += -a s / 2^32 modulo 7681, which is at most 3841.
+ * sum: 256 x int16_t, aligned 16, reads [-28926, 28926], writes any
+ * a: 256 x int16_t, aligned 16, reads [-27136, 27136]
+ * s: 256 x int16_t, aligned 16, reads [-3840, 3840] */
     .section .text.ringmul_ntt16x2_mod0_accumulate,"ax",%progbits
     .global ringmul_ntt16x2_mod0_accumulate
     .type ringmul_ntt16x2_mod0_accumulate, %function
@@ -870,8 +879,9 @@ ringmul_ntt16x2_mod0_accumulate_roots:
     .word 1944226180, -1944226180, 1722236593, -1722236593
     .size ringmul_ntt16x2_mod0_accumulate_roots, . - ringmul_ntt16x2_mod0_accumulate_roots
 
-/* ringmul_ntt16x2_mod0_inverse(int16_t *sum), |sum| <= 15364
- * 2112 NTT^-1(sum) modulo 7681; centred, in place. */
+/* void ringmul_ntt16x2_mod0_inverse(int16_t *sum)
+ * 2112 NTT^-1(sum) modulo 7681, in place.
+ * sum: 256 x int16_t, aligned 16, reads [-15364, 15364], writes [-3840, 3840] */
     .section .text.ringmul_ntt16x2_mod0_inverse,"ax",%progbits
     .global ringmul_ntt16x2_mod0_inverse
     .type ringmul_ntt16x2_mod0_inverse, %function
@@ -1516,8 +1526,10 @@ ringmul_ntt16x2_mod0_inverse_roots1:
     .word -1192145590, -476970069, -1317958328, -1341443372, 188998691, 567555241
     .size ringmul_ntt16x2_mod0_inverse_roots1, . - ringmul_ntt16x2_mod0_inverse_roots1
 
-/* ringmul_ntt16x2_mod1_forward(int16_t *out, const uint16_t *a), the low 13 bits of a, as signed
- * 6 layers modulo 3329; |out| <= 14080. */
+/* void ringmul_ntt16x2_mod1_forward(int16_t *out, const uint16_t *a)
+ * 6 layers modulo 3329, of the low 13 bits of a as a signed number.
+ * out: 256 x int16_t, aligned 16, writes [-14080, 14080]
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntt16x2_mod1_forward,"ax",%progbits
     .global ringmul_ntt16x2_mod1_forward
     .type ringmul_ntt16x2_mod1_forward, %function
@@ -1791,8 +1803,10 @@ ringmul_ntt16x2_mod1_forward_roots1:
     .word -1839778722, 1851390228, 1303069080, 1593356747, -583155668, 1041165097
     .size ringmul_ntt16x2_mod1_forward_roots1, . - ringmul_ntt16x2_mod1_forward_roots1
 
-/* ringmul_ntt16x2_mod1_prepare(int16_t *out, const int16_t *a), |a| <= 5
- * 6 layers modulo 3329; |out| <= 9989. */
+/* void ringmul_ntt16x2_mod1_prepare(int16_t *out, const int16_t *a)
+ * 6 layers modulo 3329.
+ * out: 256 x int16_t, aligned 16, writes [-9989, 9989]
+ * a: 256 x int16_t, aligned 16, reads [-5, 5] */
     .section .text.ringmul_ntt16x2_mod1_prepare,"ax",%progbits
     .global ringmul_ntt16x2_mod1_prepare
     .type ringmul_ntt16x2_mod1_prepare, %function
@@ -2058,8 +2072,10 @@ ringmul_ntt16x2_mod1_prepare_roots1:
     .word -1839778722, 1851390228, 1303069080, 1593356747, -583155668, 1041165097
     .size ringmul_ntt16x2_mod1_prepare_roots1, . - ringmul_ntt16x2_mod1_prepare_roots1
 
-/* ringmul_ntt16x2_mod1_dot1(int16_t *a, const int16_t *s)
- * a = -a s / 2^32 modulo 3329; the product is at most 1665. */
+/* void ringmul_ntt16x2_mod1_dot1(int16_t *a, const int16_t *s)
+ * a = -a s / 2^32 modulo 3329, which is at most 1665.
+ * a: 256 x int16_t, aligned 16, reads [-14080, 14080], writes [-1665, 1665]
+ * s: 256 x int16_t, aligned 16, reads [-9989, 9989] */
     .section .text.ringmul_ntt16x2_mod1_dot1,"ax",%progbits
     .global ringmul_ntt16x2_mod1_dot1
     .type ringmul_ntt16x2_mod1_dot1, %function
@@ -2175,8 +2191,11 @@ ringmul_ntt16x2_mod1_dot1_roots:
     .word -583155668, 583155668, 1041165097, -1041165097
     .size ringmul_ntt16x2_mod1_dot1_roots, . - ringmul_ntt16x2_mod1_dot1_roots
 
-/* ringmul_ntt16x2_mod1_accumulate(int16_t *sum, const int16_t *a, const int16_t *s)
- * sum += -a s / 2^32 modulo 3329; the product is at most 1665. */
+/* void ringmul_ntt16x2_mod1_accumulate(int16_t *sum, const int16_t *a, const int16_t *s)
+ * sum += -a s / 2^32 modulo 3329, which is at most 1665.
+ * sum: 256 x int16_t, aligned 16, reads [-31102, 31102], writes any
+ * a: 256 x int16_t, aligned 16, reads [-14080, 14080]
+ * s: 256 x int16_t, aligned 16, reads [-9989, 9989] */
     .section .text.ringmul_ntt16x2_mod1_accumulate,"ax",%progbits
     .global ringmul_ntt16x2_mod1_accumulate
     .type ringmul_ntt16x2_mod1_accumulate, %function
@@ -2304,8 +2323,9 @@ ringmul_ntt16x2_mod1_accumulate_roots:
     .word -583155668, 583155668, 1041165097, -1041165097
     .size ringmul_ntt16x2_mod1_accumulate_roots, . - ringmul_ntt16x2_mod1_accumulate_roots
 
-/* ringmul_ntt16x2_mod1_inverse(int16_t *sum), |sum| <= 6660
- * -1353 NTT^-1(sum) modulo 3329; centred, in place. */
+/* void ringmul_ntt16x2_mod1_inverse(int16_t *sum)
+ * -1353 NTT^-1(sum) modulo 3329, in place.
+ * sum: 256 x int16_t, aligned 16, reads [-6660, 6660], writes [-1664, 1664] */
     .section .text.ringmul_ntt16x2_mod1_inverse,"ax",%progbits
     .global ringmul_ntt16x2_mod1_inverse
     .type ringmul_ntt16x2_mod1_inverse, %function
@@ -2886,9 +2906,11 @@ ringmul_ntt16x2_mod1_inverse_roots1:
     .word -1028263423, -51606696, -966335387, -1404992306, -1303069080, -1851390228
     .size ringmul_ntt16x2_mod1_inverse_roots1, . - ringmul_ntt16x2_mod1_inverse_roots1
 
-/* ringmul_ntt16x2_combine(uint16_t *r, const int16_t *x, const int16_t *y)
- * r = the low 13 bits of the centred integer that is x modulo 7681 and y modulo 3329. Both are
- * centred. */
+/* void ringmul_ntt16x2_combine(uint16_t *r, const int16_t *x, const int16_t *y)
+ * r = the low 13 bits of the centred integer that is x modulo 7681 and y modulo 3329.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * x: 256 x int16_t, aligned 16, reads [-3840, 3840]
+ * y: 256 x int16_t, aligned 16, reads [-1664, 1664] */
     .section .text.ringmul_ntt16x2_combine,"ax",%progbits
     .global ringmul_ntt16x2_combine
     .type ringmul_ntt16x2_combine, %function

@@ -48,9 +48,10 @@
     .endm
 #endif
 
-/* ringmul_ntt32_full_forward_public(int32_t *out, const uint16_t *a), the low 13 bits of a, as
- * signed
- * 8 layers modulo 33556993; |out| <= 272137611. */
+/* void ringmul_ntt32_full_forward_public(int32_t *out, const uint16_t *a)
+ * 8 layers modulo 33556993, of the low 13 bits of a as a signed number.
+ * out: 256 x int32_t, aligned 16, writes [-272137611, 272137611]
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntt32_full_forward_public,"ax",%progbits
     .global ringmul_ntt32_full_forward_public
     .type ringmul_ntt32_full_forward_public, %function
@@ -463,8 +464,10 @@ ringmul_ntt32_full_forward_public_roots2:
     .word 76291521, 596073, 976285550, 7627813, -2071628638, -16185834
     .size ringmul_ntt32_full_forward_public_roots2, . - ringmul_ntt32_full_forward_public_roots2
 
-/* ringmul_ntt32_full_forward(int32_t *out, const uint16_t *a), the low 13 bits of a, as signed
- * 8 layers modulo 33556993; |out| <= 680337712. */
+/* void ringmul_ntt32_full_forward(int32_t *out, const uint16_t *a)
+ * 8 layers modulo 33556993, of the low 13 bits of a as a signed number.
+ * out: 256 x int32_t, aligned 16, writes [-680337712, 680337712]
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_ntt32_full_forward,"ax",%progbits
     .global ringmul_ntt32_full_forward
     .type ringmul_ntt32_full_forward, %function
@@ -1141,8 +1144,10 @@ ringmul_ntt32_full_forward_roots2:
     .word 7627813, 14897, -4242, -16185834, -31611, 29858
     .size ringmul_ntt32_full_forward_roots2, . - ringmul_ntt32_full_forward_roots2
 
-/* ringmul_ntt32_full_prepare(int32_t *out, const int16_t *a), |a| <= 5
- * 8 layers modulo 33556993; |out| <= 765931023. */
+/* void ringmul_ntt32_full_prepare(int32_t *out, const int16_t *a)
+ * 8 layers modulo 33556993.
+ * out: 256 x int32_t, aligned 16, writes [-765931023, 765931023]
+ * a: 256 x int16_t, aligned 16, reads [-5, 5] */
     .section .text.ringmul_ntt32_full_prepare,"ax",%progbits
     .global ringmul_ntt32_full_prepare
     .type ringmul_ntt32_full_prepare, %function
@@ -1704,8 +1709,10 @@ ringmul_ntt32_full_prepare_roots2:
     .word 7627813, 14897, -4242, -16185834, -31611, 29858
     .size ringmul_ntt32_full_prepare_roots2, . - ringmul_ntt32_full_prepare_roots2
 
-/* ringmul_ntt32_full_dot1(int32_t *a, const int32_t *s)
- * a = a s / 2^32 modulo 33556993; the product is at most 138104627. */
+/* void ringmul_ntt32_full_dot1(int32_t *a, const int32_t *s)
+ * a = a s / 2^32 modulo 33556993, which is at most 138104627.
+ * a: 256 x int32_t, aligned 16, reads [-680337712, 680337712], writes [-138104627, 138104627]
+ * s: 256 x int32_t, aligned 16, reads [-765931023, 765931023] */
     .section .text.ringmul_ntt32_full_dot1,"ax",%progbits
     .global ringmul_ntt32_full_dot1
     .type ringmul_ntt32_full_dot1, %function
@@ -1839,8 +1846,11 @@ ringmul_ntt32_full_dot1:
     end_code
     .size ringmul_ntt32_full_dot1, . - ringmul_ntt32_full_dot1
 
-/* ringmul_ntt32_full_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
- * sum += a s / 2^32 modulo 33556993; the product is at most 138104627. */
+/* void ringmul_ntt32_full_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
+ * sum += a s / 2^32 modulo 33556993, which is at most 138104627.
+ * sum: 256 x int32_t, aligned 16, reads [-2009379020, 2009379020], writes any
+ * a: 256 x int32_t, aligned 16, reads [-680337712, 680337712]
+ * s: 256 x int32_t, aligned 16, reads [-765931023, 765931023] */
     .section .text.ringmul_ntt32_full_accumulate,"ax",%progbits
     .global ringmul_ntt32_full_accumulate
     .type ringmul_ntt32_full_accumulate, %function
@@ -1989,8 +1999,10 @@ ringmul_ntt32_full_accumulate:
     end_code
     .size ringmul_ntt32_full_accumulate, . - ringmul_ntt32_full_accumulate
 
-/* ringmul_ntt32_full_inverse(uint16_t *r, int32_t *sum), |sum| <= 552418508
- * -327808 NTT^-1(sum) modulo 33556993; r = its low 13 bits, and sum is overwritten. */
+/* void ringmul_ntt32_full_inverse(uint16_t *r, int32_t *sum)
+ * r = the low 13 bits of -327808 NTT^-1(sum) modulo 33556993. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 256 x int32_t, aligned 16, reads [-552418508, 552418508], writes any */
     .section .text.ringmul_ntt32_full_inverse,"ax",%progbits
     .global ringmul_ntt32_full_inverse
     .type ringmul_ntt32_full_inverse, %function

@@ -48,7 +48,10 @@
     .endm
 #endif
 
-/* ringmul_nussbaumer_evaluate(uint32_t *image, const int16_t *a) */
+/* void ringmul_nussbaumer_evaluate(uint32_t *image, const int16_t *a)
+ * Splits a into leaves.
+ * image: 960 x uint32_t, aligned 16, writes any
+ * a: 256 x int16_t, aligned 16, reads any */
     .section .text.ringmul_nussbaumer_evaluate,"ax",%progbits
     .global ringmul_nussbaumer_evaluate
     .type ringmul_nussbaumer_evaluate, %function
@@ -2459,7 +2462,10 @@ ringmul_nussbaumer_evaluate:
     end_code
     .size ringmul_nussbaumer_evaluate, . - ringmul_nussbaumer_evaluate
 
-/* ringmul_nussbaumer_multiply(uint32_t *a, const uint32_t *b) */
+/* void ringmul_nussbaumer_multiply(uint32_t *a, const uint32_t *b)
+ * Leaf by leaf, a = a b.
+ * a: 960 x uint32_t, aligned 16, reads any, writes any
+ * b: 960 x uint32_t, aligned 16, reads any */
     .section .text.ringmul_nussbaumer_multiply,"ax",%progbits
     .global ringmul_nussbaumer_multiply
     .type ringmul_nussbaumer_multiply, %function
@@ -2667,7 +2673,11 @@ ringmul_nussbaumer_multiply:
     end_code
     .size ringmul_nussbaumer_multiply, . - ringmul_nussbaumer_multiply
 
-/* ringmul_nussbaumer_accumulate(uint32_t *sum, const uint32_t *a, const uint32_t *b) */
+/* void ringmul_nussbaumer_accumulate(uint32_t *sum, const uint32_t *a, const uint32_t *b)
+ * Leaf by leaf, sum += a b.
+ * sum: 960 x uint32_t, aligned 16, reads any, writes any
+ * a: 960 x uint32_t, aligned 16, reads any
+ * b: 960 x uint32_t, aligned 16, reads any */
     .section .text.ringmul_nussbaumer_accumulate,"ax",%progbits
     .global ringmul_nussbaumer_accumulate
     .type ringmul_nussbaumer_accumulate, %function
@@ -2904,8 +2914,10 @@ ringmul_nussbaumer_accumulate:
     end_code
     .size ringmul_nussbaumer_accumulate, . - ringmul_nussbaumer_accumulate
 
-/* ringmul_nussbaumer_interpolate(uint16_t *r, uint32_t *image)
- * r < 2^13. It overwrites the image. */
+/* void ringmul_nussbaumer_interpolate(uint16_t *r, uint32_t *sum)
+ * r = sum modulo 2^13. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 960 x uint32_t, aligned 16, reads any, writes any */
     .section .text.ringmul_nussbaumer_interpolate,"ax",%progbits
     .global ringmul_nussbaumer_interpolate
     .type ringmul_nussbaumer_interpolate, %function

@@ -374,13 +374,15 @@ __attribute__((aligned(32))) static const int8_t ringmul_saber_k81[32] = {
     10, -1, -1, -1, -1
 };
 
-/* Reads 256 unsigned values of 10 bits. */
-void ringmul_saber_unpack10(uint16_t *out, const uint8_t *packed);
-void ringmul_saber_unpack10(uint16_t *out, const uint8_t *packed) {
+/* Reads unsigned fields of 10 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 1023]
+ * in: 320 bytes, reads any */
+void ringmul_saber_unpack10(uint16_t *out, const uint8_t *in);
+void ringmul_saber_unpack10(uint16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1));
-        const __m128i v1 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1 + 10));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 40 * i1));
+        const __m128i v1 = _mm_loadu_si128((const __m128i *)(in + 40 * i1 + 10));
         const __m256i v2 = _mm256_setr_m128i(v0, v1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k0));
         const __m256i k4 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k1));
@@ -388,8 +390,8 @@ void ringmul_saber_unpack10(uint16_t *out, const uint8_t *packed) {
         const __m256i v6 = _mm256_mullo_epi16(v5, k4);
         const __m256i v7 = _mm256_srli_epi16(v6, 6);
         _mm256_storeu_si256((__m256i *)(out + 32 * i1), v7);
-        const __m128i v8 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1 + 20));
-        const __m128i v9 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1 + 24));
+        const __m128i v8 = _mm_loadu_si128((const __m128i *)(in + 40 * i1 + 20));
+        const __m128i v9 = _mm_loadu_si128((const __m128i *)(in + 40 * i1 + 24));
         const __m256i v10 = _mm256_setr_m128i(v8, v9);
         const __m256i k11 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k2));
         const __m256i k12 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k1));
@@ -400,12 +402,14 @@ void ringmul_saber_unpack10(uint16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Reads 256 unsigned values of 1 bits. */
-void ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed);
-void ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed) {
+/* Reads unsigned fields of 1 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 1]
+ * in: 32 bytes, reads any */
+void ringmul_saber_unpack1(uint16_t *out, const uint8_t *in);
+void ringmul_saber_unpack1(uint16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 2; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k3));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k4));
@@ -413,7 +417,7 @@ void ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed) {
         const __m256i v5 = _mm256_mullo_epi16(v4, k3);
         const __m256i v6 = _mm256_srli_epi16(v5, 15);
         _mm256_storeu_si256((__m256i *)(out + 128 * i1), v6);
-        const __m128i v7 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v7 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v8 = _mm256_broadcastsi128_si256(v7);
         const __m256i k9 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k5));
         const __m256i k10 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k4));
@@ -421,7 +425,7 @@ void ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed) {
         const __m256i v12 = _mm256_mullo_epi16(v11, k10);
         const __m256i v13 = _mm256_srli_epi16(v12, 15);
         _mm256_storeu_si256((__m256i *)(out + 128 * i1 + 16), v13);
-        const __m128i v14 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v14 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v15 = _mm256_broadcastsi128_si256(v14);
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k6));
         const __m256i k17 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k4));
@@ -429,7 +433,7 @@ void ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed) {
         const __m256i v19 = _mm256_mullo_epi16(v18, k17);
         const __m256i v20 = _mm256_srli_epi16(v19, 15);
         _mm256_storeu_si256((__m256i *)(out + 128 * i1 + 32), v20);
-        const __m128i v21 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v21 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v22 = _mm256_broadcastsi128_si256(v21);
         const __m256i k23 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k7));
         const __m256i k24 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k4));
@@ -437,7 +441,7 @@ void ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed) {
         const __m256i v26 = _mm256_mullo_epi16(v25, k24);
         const __m256i v27 = _mm256_srli_epi16(v26, 15);
         _mm256_storeu_si256((__m256i *)(out + 128 * i1 + 48), v27);
-        const __m128i v28 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v28 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v29 = _mm256_broadcastsi128_si256(v28);
         const __m256i k30 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k8));
         const __m256i k31 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k4));
@@ -445,7 +449,7 @@ void ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed) {
         const __m256i v33 = _mm256_mullo_epi16(v32, k31);
         const __m256i v34 = _mm256_srli_epi16(v33, 15);
         _mm256_storeu_si256((__m256i *)(out + 128 * i1 + 64), v34);
-        const __m128i v35 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v35 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v36 = _mm256_broadcastsi128_si256(v35);
         const __m256i k37 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k9));
         const __m256i k38 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k4));
@@ -453,7 +457,7 @@ void ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed) {
         const __m256i v40 = _mm256_mullo_epi16(v39, k38);
         const __m256i v41 = _mm256_srli_epi16(v40, 15);
         _mm256_storeu_si256((__m256i *)(out + 128 * i1 + 80), v41);
-        const __m128i v42 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v42 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v43 = _mm256_broadcastsi128_si256(v42);
         const __m256i k44 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k10));
         const __m256i k45 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k4));
@@ -461,7 +465,7 @@ void ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed) {
         const __m256i v47 = _mm256_mullo_epi16(v46, k45);
         const __m256i v48 = _mm256_srli_epi16(v47, 15);
         _mm256_storeu_si256((__m256i *)(out + 128 * i1 + 96), v48);
-        const __m128i v49 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v49 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v50 = _mm256_broadcastsi128_si256(v49);
         const __m256i k51 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k11));
         const __m256i k52 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k4));
@@ -472,12 +476,14 @@ void ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Reads 256 unsigned values of 3 bits. */
-void ringmul_saber_unpack3(uint16_t *out, const uint8_t *packed);
-void ringmul_saber_unpack3(uint16_t *out, const uint8_t *packed) {
+/* Reads unsigned fields of 3 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 7]
+ * in: 96 bytes, reads any */
+void ringmul_saber_unpack3(uint16_t *out, const uint8_t *in);
+void ringmul_saber_unpack3(uint16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 4; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 24 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k12));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k13));
@@ -485,7 +491,7 @@ void ringmul_saber_unpack3(uint16_t *out, const uint8_t *packed) {
         const __m256i v5 = _mm256_mullo_epi16(v4, k3);
         const __m256i v6 = _mm256_srli_epi16(v5, 13);
         _mm256_storeu_si256((__m256i *)(out + 64 * i1), v6);
-        const __m128i v7 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1 + 6));
+        const __m128i v7 = _mm_loadu_si128((const __m128i *)(in + 24 * i1 + 6));
         const __m256i v8 = _mm256_broadcastsi128_si256(v7);
         const __m256i k9 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k12));
         const __m256i k10 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k13));
@@ -493,7 +499,7 @@ void ringmul_saber_unpack3(uint16_t *out, const uint8_t *packed) {
         const __m256i v12 = _mm256_mullo_epi16(v11, k10);
         const __m256i v13 = _mm256_srli_epi16(v12, 13);
         _mm256_storeu_si256((__m256i *)(out + 64 * i1 + 16), v13);
-        const __m128i v14 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1 + 8));
+        const __m128i v14 = _mm_loadu_si128((const __m128i *)(in + 24 * i1 + 8));
         const __m256i v15 = _mm256_broadcastsi128_si256(v14);
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k14));
         const __m256i k17 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k13));
@@ -501,7 +507,7 @@ void ringmul_saber_unpack3(uint16_t *out, const uint8_t *packed) {
         const __m256i v19 = _mm256_mullo_epi16(v18, k17);
         const __m256i v20 = _mm256_srli_epi16(v19, 13);
         _mm256_storeu_si256((__m256i *)(out + 64 * i1 + 32), v20);
-        const __m128i v21 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1 + 8));
+        const __m128i v21 = _mm_loadu_si128((const __m128i *)(in + 24 * i1 + 8));
         const __m256i v22 = _mm256_broadcastsi128_si256(v21);
         const __m256i k23 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k15));
         const __m256i k24 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k13));
@@ -512,12 +518,14 @@ void ringmul_saber_unpack3(uint16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Reads 256 unsigned values of 4 bits. */
-void ringmul_saber_unpack4(uint16_t *out, const uint8_t *packed);
-void ringmul_saber_unpack4(uint16_t *out, const uint8_t *packed) {
+/* Reads unsigned fields of 4 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 15]
+ * in: 128 bytes, reads any */
+void ringmul_saber_unpack4(uint16_t *out, const uint8_t *in);
+void ringmul_saber_unpack4(uint16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k16));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k17));
@@ -525,7 +533,7 @@ void ringmul_saber_unpack4(uint16_t *out, const uint8_t *packed) {
         const __m256i v5 = _mm256_mullo_epi16(v4, k3);
         const __m256i v6 = _mm256_srli_epi16(v5, 12);
         _mm256_storeu_si256((__m256i *)(out + 32 * i1), v6);
-        const __m128i v7 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v7 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v8 = _mm256_broadcastsi128_si256(v7);
         const __m256i k9 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k18));
         const __m256i k10 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k17));
@@ -536,12 +544,14 @@ void ringmul_saber_unpack4(uint16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Reads 256 unsigned values of 6 bits. */
-void ringmul_saber_unpack6(uint16_t *out, const uint8_t *packed);
-void ringmul_saber_unpack6(uint16_t *out, const uint8_t *packed) {
+/* Reads unsigned fields of 6 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 63]
+ * in: 192 bytes, reads any */
+void ringmul_saber_unpack6(uint16_t *out, const uint8_t *in);
+void ringmul_saber_unpack6(uint16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 24 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k19));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k20));
@@ -549,7 +559,7 @@ void ringmul_saber_unpack6(uint16_t *out, const uint8_t *packed) {
         const __m256i v5 = _mm256_mullo_epi16(v4, k3);
         const __m256i v6 = _mm256_srli_epi16(v5, 10);
         _mm256_storeu_si256((__m256i *)(out + 32 * i1), v6);
-        const __m128i v7 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1 + 8));
+        const __m128i v7 = _mm_loadu_si128((const __m128i *)(in + 24 * i1 + 8));
         const __m256i v8 = _mm256_broadcastsi128_si256(v7);
         const __m256i k9 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k21));
         const __m256i k10 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k20));
@@ -560,13 +570,15 @@ void ringmul_saber_unpack6(uint16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Reads 256 unsigned values of 13 bits. */
-void ringmul_saber_unpack13(uint16_t *out, const uint8_t *packed);
-void ringmul_saber_unpack13(uint16_t *out, const uint8_t *packed) {
+/* Reads unsigned fields of 13 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * in: 416 bytes, reads any */
+void ringmul_saber_unpack13(uint16_t *out, const uint8_t *in);
+void ringmul_saber_unpack13(uint16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 52 * i1));
-        const __m128i v1 = _mm_loadu_si128((const __m128i *)(packed + 52 * i1 + 13));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 52 * i1));
+        const __m128i v1 = _mm_loadu_si128((const __m128i *)(in + 52 * i1 + 13));
         const __m256i v2 = _mm256_setr_m128i(v0, v1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k22));
         const __m256i k4 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k23));
@@ -579,8 +591,8 @@ void ringmul_saber_unpack13(uint16_t *out, const uint8_t *packed) {
         const __m256i v11 = _mm256_or_si256(v6, v10);
         const __m256i v12 = _mm256_srli_epi16(v11, 3);
         _mm256_storeu_si256((__m256i *)(out + 32 * i1), v12);
-        const __m128i v13 = _mm_loadu_si128((const __m128i *)(packed + 52 * i1 + 26));
-        const __m128i v14 = _mm_loadu_si128((const __m128i *)(packed + 52 * i1 + 36));
+        const __m128i v13 = _mm_loadu_si128((const __m128i *)(in + 52 * i1 + 26));
+        const __m128i v14 = _mm_loadu_si128((const __m128i *)(in + 52 * i1 + 36));
         const __m256i v15 = _mm256_setr_m128i(v13, v14);
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k26));
         const __m256i k17 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k23));
@@ -596,12 +608,14 @@ void ringmul_saber_unpack13(uint16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Reads 256 signed values of 4 bits. */
-void ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *packed);
-void ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *packed) {
+/* Reads signed fields of 4 bits.
+ * out: 256 x int16_t, aligned 16, writes [-8, 7]
+ * in: 128 bytes, reads any */
+void ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *in);
+void ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k16));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k17));
@@ -609,7 +623,7 @@ void ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *packed) {
         const __m256i v5 = _mm256_mullo_epi16(v4, k3);
         const __m256i v6 = _mm256_srai_epi16(v5, 12);
         _mm256_storeu_si256((__m256i *)(out + 32 * i1), v6);
-        const __m128i v7 = _mm_loadu_si128((const __m128i *)(packed + 16 * i1));
+        const __m128i v7 = _mm_loadu_si128((const __m128i *)(in + 16 * i1));
         const __m256i v8 = _mm256_broadcastsi128_si256(v7);
         const __m256i k9 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k18));
         const __m256i k10 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k17));
@@ -620,13 +634,15 @@ void ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Reads 256 signed values of 13 bits. */
-void ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *packed);
-void ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *packed) {
+/* Reads signed fields of 13 bits.
+ * out: 256 x int16_t, aligned 16, writes [-4096, 4095]
+ * in: 416 bytes, reads any */
+void ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *in);
+void ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 52 * i1));
-        const __m128i v1 = _mm_loadu_si128((const __m128i *)(packed + 52 * i1 + 13));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 52 * i1));
+        const __m128i v1 = _mm_loadu_si128((const __m128i *)(in + 52 * i1 + 13));
         const __m256i v2 = _mm256_setr_m128i(v0, v1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k22));
         const __m256i k4 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k23));
@@ -639,8 +655,8 @@ void ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *packed) {
         const __m256i v11 = _mm256_or_si256(v6, v10);
         const __m256i v12 = _mm256_srai_epi16(v11, 3);
         _mm256_storeu_si256((__m256i *)(out + 32 * i1), v12);
-        const __m128i v13 = _mm_loadu_si128((const __m128i *)(packed + 52 * i1 + 26));
-        const __m128i v14 = _mm_loadu_si128((const __m128i *)(packed + 52 * i1 + 36));
+        const __m128i v13 = _mm_loadu_si128((const __m128i *)(in + 52 * i1 + 26));
+        const __m128i v14 = _mm_loadu_si128((const __m128i *)(in + 52 * i1 + 36));
         const __m256i v15 = _mm256_setr_m128i(v13, v14);
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k26));
         const __m256i k17 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k23));
@@ -656,12 +672,14 @@ void ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Packs the low 4 bits of 256 values. */
-void ringmul_saber_pack_secret4(uint8_t *out, const int16_t *values);
-void ringmul_saber_pack_secret4(uint8_t *out, const int16_t *values) {
+/* Packs the low 4 bits of each value.
+ * out: 128 bytes, writes any
+ * in: 256 x int16_t, aligned 16, reads any */
+void ringmul_saber_pack_secret4(uint8_t *out, const int16_t *in);
+void ringmul_saber_pack_secret4(uint8_t *out, const int16_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 14; i1++) {
-        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1));
+        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1));
         const __m256i k1 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k28));
         const __m256i v2 = _mm256_and_si256(v0, k1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k29));
@@ -679,7 +697,7 @@ void ringmul_saber_pack_secret4(uint8_t *out, const int16_t *values) {
     }
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 2; i1++) {
-        const __m256i v13 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1 + 224));
+        const __m256i v13 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1 + 224));
         const __m256i k14 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k28));
         const __m256i v15 = _mm256_and_si256(v13, k14);
         const __m256i k16 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k29));
@@ -699,12 +717,14 @@ void ringmul_saber_pack_secret4(uint8_t *out, const int16_t *values) {
     }
 }
 
-/* Packs the low 13 bits of 256 values. */
-void ringmul_saber_pack_secret13(uint8_t *out, const int16_t *values);
-void ringmul_saber_pack_secret13(uint8_t *out, const int16_t *values) {
+/* Packs the low 13 bits of each value.
+ * out: 416 bytes, writes any
+ * in: 256 x int16_t, aligned 16, reads any */
+void ringmul_saber_pack_secret13(uint8_t *out, const int16_t *in);
+void ringmul_saber_pack_secret13(uint8_t *out, const int16_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 15; i1++) {
-        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1));
+        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1));
         const __m256i k1 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k34));
         const __m256i v2 = _mm256_and_si256(v0, k1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k35));
@@ -723,7 +743,7 @@ void ringmul_saber_pack_secret13(uint8_t *out, const int16_t *values) {
         const __m128i v15 = _mm256_extracti128_si256(v13, 1);
         _mm_storeu_si128((__m128i *)(out + 26 * i1 + 13), v15);
     }
-    const __m256i v16 = _mm256_loadu_si256((const __m256i *)(values + 240));
+    const __m256i v16 = _mm256_loadu_si256((const __m256i *)(in + 240));
     const __m256i k17 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k34));
     const __m256i v18 = _mm256_and_si256(v16, k17);
     const __m256i k19 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k35));
@@ -751,12 +771,14 @@ void ringmul_saber_pack_secret13(uint8_t *out, const int16_t *values) {
     __builtin_memcpy(out + 408, &piece37, 8);
 }
 
-/* Of each 6 bits, the ones in the lower half minus those in the upper half. */
-void ringmul_saber_sample6(int16_t *out, const uint8_t *packed);
-void ringmul_saber_sample6(int16_t *out, const uint8_t *packed) {
+/* Of each 6 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-3, 3]
+ * in: 192 bytes, reads any */
+void ringmul_saber_sample6(int16_t *out, const uint8_t *in);
+void ringmul_saber_sample6(int16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 24 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k19));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k20));
@@ -778,7 +800,7 @@ void ringmul_saber_sample6(int16_t *out, const uint8_t *packed) {
         const __m256i k19 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k47));
         const __m256i v20 = _mm256_sub_epi16(v18, k19);
         _mm256_storeu_si256((__m256i *)(out + 32 * i1), v20);
-        const __m128i v21 = _mm_loadu_si128((const __m128i *)(packed + 24 * i1 + 8));
+        const __m128i v21 = _mm_loadu_si128((const __m128i *)(in + 24 * i1 + 8));
         const __m256i v22 = _mm256_broadcastsi128_si256(v21);
         const __m256i k23 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k21));
         const __m256i k24 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k20));
@@ -803,12 +825,14 @@ void ringmul_saber_sample6(int16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Of each 8 bits, the ones in the lower half minus those in the upper half. */
-void ringmul_saber_sample8(int16_t *out, const uint8_t *packed);
-void ringmul_saber_sample8(int16_t *out, const uint8_t *packed) {
+/* Of each 8 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-4, 4]
+ * in: 256 bytes, reads any */
+void ringmul_saber_sample8(int16_t *out, const uint8_t *in);
+void ringmul_saber_sample8(int16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 32 * i1));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 32 * i1));
         const __m256i v1 = _mm256_broadcastsi128_si256(v0);
         const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k48));
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k49));
@@ -830,7 +854,7 @@ void ringmul_saber_sample8(int16_t *out, const uint8_t *packed) {
         const __m256i k19 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k51));
         const __m256i v20 = _mm256_sub_epi16(v18, k19);
         _mm256_storeu_si256((__m256i *)(out + 32 * i1), v20);
-        const __m128i v21 = _mm_loadu_si128((const __m128i *)(packed + 32 * i1 + 16));
+        const __m128i v21 = _mm_loadu_si128((const __m128i *)(in + 32 * i1 + 16));
         const __m256i v22 = _mm256_broadcastsi128_si256(v21);
         const __m256i k23 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k48));
         const __m256i k24 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k49));
@@ -855,13 +879,15 @@ void ringmul_saber_sample8(int16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Of each 10 bits, the ones in the lower half minus those in the upper half. */
-void ringmul_saber_sample10(int16_t *out, const uint8_t *packed);
-void ringmul_saber_sample10(int16_t *out, const uint8_t *packed) {
+/* Of each 10 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-5, 5]
+ * in: 320 bytes, reads any */
+void ringmul_saber_sample10(int16_t *out, const uint8_t *in);
+void ringmul_saber_sample10(int16_t *out, const uint8_t *in) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m128i v0 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1));
-        const __m128i v1 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1 + 10));
+        const __m128i v0 = _mm_loadu_si128((const __m128i *)(in + 40 * i1));
+        const __m128i v1 = _mm_loadu_si128((const __m128i *)(in + 40 * i1 + 10));
         const __m256i v2 = _mm256_setr_m128i(v0, v1);
         const __m256i k3 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k0));
         const __m256i k4 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k1));
@@ -883,8 +909,8 @@ void ringmul_saber_sample10(int16_t *out, const uint8_t *packed) {
         const __m256i k20 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k54));
         const __m256i v21 = _mm256_sub_epi16(v19, k20);
         _mm256_storeu_si256((__m256i *)(out + 32 * i1), v21);
-        const __m128i v22 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1 + 20));
-        const __m128i v23 = _mm_loadu_si128((const __m128i *)(packed + 40 * i1 + 24));
+        const __m128i v22 = _mm_loadu_si128((const __m128i *)(in + 40 * i1 + 20));
+        const __m128i v23 = _mm_loadu_si128((const __m128i *)(in + 40 * i1 + 24));
         const __m256i v24 = _mm256_setr_m128i(v22, v23);
         const __m256i k25 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k2));
         const __m256i k26 = _mm256_loadu_si256((const __m256i *)(ringmul_saber_k1));
@@ -909,12 +935,14 @@ void ringmul_saber_sample10(int16_t *out, const uint8_t *packed) {
     }
 }
 
-/* Packs bits 3 to 12 of 256 values plus offset. */
-void ringmul_saber_round10(uint8_t *out, const uint16_t *values, uint32_t offset);
-void ringmul_saber_round10(uint8_t *out, const uint16_t *values, uint32_t offset) {
+/* Packs bits 3 to 12 of each value plus offset.
+ * out: 320 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
+void ringmul_saber_round10(uint8_t *out, const uint16_t *in, uint32_t offset);
+void ringmul_saber_round10(uint8_t *out, const uint16_t *in, uint32_t offset) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 15; i1++) {
-        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1));
+        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1));
         const __m256i v1 = _mm256_set1_epi16((int16_t)offset);
         const __m256i v2 = _mm256_add_epi16(v0, v1);
         const __m256i v3 = _mm256_srli_epi16(v2, 3);
@@ -933,7 +961,7 @@ void ringmul_saber_round10(uint8_t *out, const uint16_t *values, uint32_t offset
         const __m128i v15 = _mm256_extracti128_si256(v13, 1);
         _mm_storeu_si128((__m128i *)(out + 20 * i1 + 10), v15);
     }
-    const __m256i v16 = _mm256_loadu_si256((const __m256i *)(values + 240));
+    const __m256i v16 = _mm256_loadu_si256((const __m256i *)(in + 240));
     const __m256i v17 = _mm256_set1_epi16((int16_t)offset);
     const __m256i v18 = _mm256_add_epi16(v16, v17);
     const __m256i v19 = _mm256_srli_epi16(v18, 3);
@@ -961,12 +989,14 @@ void ringmul_saber_round10(uint8_t *out, const uint16_t *values, uint32_t offset
     __builtin_memcpy(out + 312, &piece37, 8);
 }
 
-/* Packs bits 9 to 9 of 256 values plus offset. */
-void ringmul_saber_round1(uint8_t *out, const uint16_t *values, uint32_t offset);
-void ringmul_saber_round1(uint8_t *out, const uint16_t *values, uint32_t offset) {
+/* Packs bits 9 to 9 of each value plus offset.
+ * out: 32 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
+void ringmul_saber_round1(uint8_t *out, const uint16_t *in, uint32_t offset);
+void ringmul_saber_round1(uint8_t *out, const uint16_t *in, uint32_t offset) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1));
+        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1));
         const __m256i v1 = _mm256_set1_epi16((int16_t)offset);
         const __m256i v2 = _mm256_add_epi16(v0, v1);
         const __m256i v3 = _mm256_srli_epi16(v2, 9);
@@ -990,7 +1020,7 @@ void ringmul_saber_round1(uint8_t *out, const uint16_t *values, uint32_t offset)
     }
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 8; i1++) {
-        const __m256i v19 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1 + 128));
+        const __m256i v19 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1 + 128));
         const __m256i v20 = _mm256_set1_epi16((int16_t)offset);
         const __m256i v21 = _mm256_add_epi16(v19, v20);
         const __m256i v22 = _mm256_srli_epi16(v21, 9);
@@ -1016,12 +1046,14 @@ void ringmul_saber_round1(uint8_t *out, const uint16_t *values, uint32_t offset)
     }
 }
 
-/* Packs bits 7 to 9 of 256 values plus offset. */
-void ringmul_saber_round3(uint8_t *out, const uint16_t *values, uint32_t offset);
-void ringmul_saber_round3(uint8_t *out, const uint16_t *values, uint32_t offset) {
+/* Packs bits 7 to 9 of each value plus offset.
+ * out: 96 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
+void ringmul_saber_round3(uint8_t *out, const uint16_t *in, uint32_t offset);
+void ringmul_saber_round3(uint8_t *out, const uint16_t *in, uint32_t offset) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 13; i1++) {
-        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1));
+        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1));
         const __m256i v1 = _mm256_set1_epi16((int16_t)offset);
         const __m256i v2 = _mm256_add_epi16(v0, v1);
         const __m256i v3 = _mm256_srli_epi16(v2, 7);
@@ -1045,7 +1077,7 @@ void ringmul_saber_round3(uint8_t *out, const uint16_t *values, uint32_t offset)
     }
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 3; i1++) {
-        const __m256i v19 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1 + 208));
+        const __m256i v19 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1 + 208));
         const __m256i v20 = _mm256_set1_epi16((int16_t)offset);
         const __m256i v21 = _mm256_add_epi16(v19, v20);
         const __m256i v22 = _mm256_srli_epi16(v21, 7);
@@ -1077,12 +1109,14 @@ void ringmul_saber_round3(uint8_t *out, const uint16_t *values, uint32_t offset)
     }
 }
 
-/* Packs bits 6 to 9 of 256 values plus offset. */
-void ringmul_saber_round4(uint8_t *out, const uint16_t *values, uint32_t offset);
-void ringmul_saber_round4(uint8_t *out, const uint16_t *values, uint32_t offset) {
+/* Packs bits 6 to 9 of each value plus offset.
+ * out: 128 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
+void ringmul_saber_round4(uint8_t *out, const uint16_t *in, uint32_t offset);
+void ringmul_saber_round4(uint8_t *out, const uint16_t *in, uint32_t offset) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 14; i1++) {
-        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1));
+        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1));
         const __m256i v1 = _mm256_set1_epi16((int16_t)offset);
         const __m256i v2 = _mm256_add_epi16(v0, v1);
         const __m256i v3 = _mm256_srli_epi16(v2, 6);
@@ -1103,7 +1137,7 @@ void ringmul_saber_round4(uint8_t *out, const uint16_t *values, uint32_t offset)
     }
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 2; i1++) {
-        const __m256i v16 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1 + 224));
+        const __m256i v16 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1 + 224));
         const __m256i v17 = _mm256_set1_epi16((int16_t)offset);
         const __m256i v18 = _mm256_add_epi16(v16, v17);
         const __m256i v19 = _mm256_srli_epi16(v18, 6);
@@ -1126,12 +1160,14 @@ void ringmul_saber_round4(uint8_t *out, const uint16_t *values, uint32_t offset)
     }
 }
 
-/* Packs bits 4 to 9 of 256 values plus offset. */
-void ringmul_saber_round6(uint8_t *out, const uint16_t *values, uint32_t offset);
-void ringmul_saber_round6(uint8_t *out, const uint16_t *values, uint32_t offset) {
+/* Packs bits 4 to 9 of each value plus offset.
+ * out: 192 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
+void ringmul_saber_round6(uint8_t *out, const uint16_t *in, uint32_t offset);
+void ringmul_saber_round6(uint8_t *out, const uint16_t *in, uint32_t offset) {
     #pragma GCC unroll 1
     for (size_t i1 = 0; i1 < 15; i1++) {
-        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(values + 16 * i1));
+        const __m256i v0 = _mm256_loadu_si256((const __m256i *)(in + 16 * i1));
         const __m256i v1 = _mm256_set1_epi16((int16_t)offset);
         const __m256i v2 = _mm256_add_epi16(v0, v1);
         const __m256i v3 = _mm256_srli_epi16(v2, 4);
@@ -1150,7 +1186,7 @@ void ringmul_saber_round6(uint8_t *out, const uint16_t *values, uint32_t offset)
         const __m128i v15 = _mm256_extracti128_si256(v13, 1);
         _mm_storeu_si128((__m128i *)(out + 12 * i1 + 6), v15);
     }
-    const __m256i v16 = _mm256_loadu_si256((const __m256i *)(values + 240));
+    const __m256i v16 = _mm256_loadu_si256((const __m256i *)(in + 240));
     const __m256i v17 = _mm256_set1_epi16((int16_t)offset);
     const __m256i v18 = _mm256_add_epi16(v16, v17);
     const __m256i v19 = _mm256_srli_epi16(v18, 4);
@@ -1178,7 +1214,9 @@ void ringmul_saber_round6(uint8_t *out, const uint16_t *values, uint32_t offset)
     __builtin_memcpy(out + 188, &piece37, 4);
 }
 
-/* sum += factor a, modulo 2^13. */
+/* sum += factor a, modulo 2^13.
+ * sum: 256 x uint16_t, aligned 16, reads any, writes [0, 8191]
+ * a: 256 x uint16_t, aligned 16, reads any */
 void ringmul_saber_add_multiple(uint16_t *sum, const uint16_t *a, int32_t factor);
 void ringmul_saber_add_multiple(uint16_t *sum, const uint16_t *a, int32_t factor) {
     const __m256i v0 = _mm256_set1_epi16((int16_t)factor);

@@ -452,7 +452,9 @@ __attribute__((aligned(32))) static const int16_t ringmul_ntt16x2_factors_10[32]
     -256, -256, -256, -256, -256, -256, -256, -256, -256, -256, -256, -256, -256, -256, -256, -256
 };
 
-/* Transforms a, for |a| <= 8191. */
+/* Transforms a.
+ * out: 512 x int16_t, aligned 16, writes [-16397, 16397]
+ * a: 256 x int16_t, aligned 16, reads [-8191, 8191] */
 void ringmul_ntt16x2_forward(int16_t *out, const int16_t *a);
 void ringmul_ntt16x2_forward(int16_t *out, const int16_t *a) {
     #pragma GCC unroll 1
@@ -892,10 +894,11 @@ void ringmul_ntt16x2_forward(int16_t *out, const int16_t *a) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 16397 */
 }
 
-/* Transforms s, and writes all pairs (s0, z s1), then all pairs (s1, s0). */
+/* Transforms s, and writes all pairs (s0, z s1), then all pairs (s1, s0).
+ * out: 1024 x int16_t, aligned 16, writes [-4934, 4934]
+ * s: 256 x int16_t, aligned 16, reads [-8191, 8191] */
 void ringmul_ntt16x2_prepare(int16_t *out, const int16_t *s);
 void ringmul_ntt16x2_prepare(int16_t *out, const int16_t *s) {
     ringmul_ntt16x2_forward(out + 512, s);
@@ -949,10 +952,12 @@ void ringmul_ntt16x2_prepare(int16_t *out, const int16_t *s) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 4934 */
 }
 
-/* out = the dot product, over 2^16, of 1 images and secrets. It may be a. */
+/* out = the dot product, over 2^16, of 1 images and secrets. It may be a.
+ * out: 512 x int16_t, aligned 16, writes [-6437, 6437]
+ * a: 512 x int16_t, aligned 16, reads [-16397, 16397]
+ * s: 1024 x int16_t, aligned 16, reads [-4934, 4934] */
 void ringmul_ntt16x2_dot1(int16_t *out, const int16_t *a, const int16_t *s);
 void ringmul_ntt16x2_dot1(int16_t *out, const int16_t *a, const int16_t *s) {
     #pragma GCC unroll 1
@@ -997,10 +1002,12 @@ void ringmul_ntt16x2_dot1(int16_t *out, const int16_t *a, const int16_t *s) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 6437 */
 }
 
-/* out = the dot product, over 2^16, of 2 images and secrets. It may be a. */
+/* out = the dot product, over 2^16, of 2 images and secrets. It may be a.
+ * out: 512 x int16_t, aligned 16, writes [-8906, 8906]
+ * a: 1024 x int16_t, aligned 16, reads [-16397, 16397]
+ * s: 2048 x int16_t, aligned 16, reads [-4934, 4934] */
 void ringmul_ntt16x2_dot2(int16_t *out, const int16_t *a, const int16_t *s);
 void ringmul_ntt16x2_dot2(int16_t *out, const int16_t *a, const int16_t *s) {
     #pragma GCC unroll 1
@@ -1063,10 +1070,12 @@ void ringmul_ntt16x2_dot2(int16_t *out, const int16_t *a, const int16_t *s) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 8906 */
 }
 
-/* out = the dot product, over 2^16, of 3 images and secrets. It may be a. */
+/* out = the dot product, over 2^16, of 3 images and secrets. It may be a.
+ * out: 512 x int16_t, aligned 16, writes [-11375, 11375]
+ * a: 1536 x int16_t, aligned 16, reads [-16397, 16397]
+ * s: 3072 x int16_t, aligned 16, reads [-4934, 4934] */
 void ringmul_ntt16x2_dot3(int16_t *out, const int16_t *a, const int16_t *s);
 void ringmul_ntt16x2_dot3(int16_t *out, const int16_t *a, const int16_t *s) {
     #pragma GCC unroll 1
@@ -1147,10 +1156,12 @@ void ringmul_ntt16x2_dot3(int16_t *out, const int16_t *a, const int16_t *s) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 11375 */
 }
 
-/* out = the dot product, over 2^16, of 4 images and secrets. It may be a. */
+/* out = the dot product, over 2^16, of 4 images and secrets. It may be a.
+ * out: 512 x int16_t, aligned 16, writes [-13844, 13844]
+ * a: 2048 x int16_t, aligned 16, reads [-16397, 16397]
+ * s: 4096 x int16_t, aligned 16, reads [-4934, 4934] */
 void ringmul_ntt16x2_dot4(int16_t *out, const int16_t *a, const int16_t *s);
 void ringmul_ntt16x2_dot4(int16_t *out, const int16_t *a, const int16_t *s) {
     #pragma GCC unroll 1
@@ -1249,10 +1260,12 @@ void ringmul_ntt16x2_dot4(int16_t *out, const int16_t *a, const int16_t *s) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 13844 */
 }
 
-/* sum += a s / 2^16, with |sum| <= 13844 before and after. */
+/* sum += a s / 2^16.
+ * sum: 512 x int16_t, aligned 16, reads [-13844, 13844], writes [-13844, 13844]
+ * a: 512 x int16_t, aligned 16, reads [-16397, 16397]
+ * s: 1024 x int16_t, aligned 16, reads [-4934, 4934] */
 void ringmul_ntt16x2_accumulate(int16_t *sum, const int16_t *a, const int16_t *s);
 void ringmul_ntt16x2_accumulate(int16_t *sum, const int16_t *a, const int16_t *s) {
     #pragma GCC unroll 1
@@ -1291,7 +1304,10 @@ void ringmul_ntt16x2_accumulate(int16_t *sum, const int16_t *a, const int16_t *s
     }
 }
 
-/* r = sum modulo 2^13. It overwrites sum. */
+/* r = the inverse transform of a sum of products, modulo 2^13, if that is at most 25162752 as an
+ * integer. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 512 x int16_t, aligned 16, reads [-13844, 13844], writes any */
 void ringmul_ntt16x2_inverse(uint16_t *r, int16_t *sum);
 void ringmul_ntt16x2_inverse(uint16_t *r, int16_t *sum) {
     #pragma GCC unroll 1

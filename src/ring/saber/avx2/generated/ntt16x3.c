@@ -666,7 +666,9 @@ __attribute__((aligned(32))) static const int16_t ringmul_ntt16x3_factors_11[64]
     -18190, -18190, -18190, -18190, -18190, -18190
 };
 
-/* Transforms a, for |a| <= 8191. */
+/* Transforms a.
+ * out: 768 x int16_t, aligned 16, writes [-16397, 16397]
+ * a: 256 x int16_t, aligned 16, reads [-8191, 8191] */
 void ringmul_ntt16x3_forward(int16_t *out, const int16_t *a);
 void ringmul_ntt16x3_forward(int16_t *out, const int16_t *a) {
     #pragma GCC unroll 1
@@ -1106,10 +1108,11 @@ void ringmul_ntt16x3_forward(int16_t *out, const int16_t *a) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 16397 */
 }
 
-/* Transforms s, and writes all pairs (s0, z s1), then all pairs (s1, s0). */
+/* Transforms s, and writes all pairs (s0, z s1), then all pairs (s1, s0).
+ * out: 1536 x int16_t, aligned 16, writes [-4934, 4934]
+ * s: 256 x int16_t, aligned 16, reads [-8191, 8191] */
 void ringmul_ntt16x3_prepare(int16_t *out, const int16_t *s);
 void ringmul_ntt16x3_prepare(int16_t *out, const int16_t *s) {
     ringmul_ntt16x3_forward(out + 768, s);
@@ -1163,10 +1166,12 @@ void ringmul_ntt16x3_prepare(int16_t *out, const int16_t *s) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 4934 */
 }
 
-/* out = the dot product, over 2^16, of 1 images and secrets. It may be a. */
+/* out = the dot product, over 2^16, of 1 images and secrets. It may be a.
+ * out: 768 x int16_t, aligned 16, writes [-6437, 6437]
+ * a: 768 x int16_t, aligned 16, reads [-16397, 16397]
+ * s: 1536 x int16_t, aligned 16, reads [-4934, 4934] */
 void ringmul_ntt16x3_dot1(int16_t *out, const int16_t *a, const int16_t *s);
 void ringmul_ntt16x3_dot1(int16_t *out, const int16_t *a, const int16_t *s) {
     #pragma GCC unroll 1
@@ -1211,10 +1216,12 @@ void ringmul_ntt16x3_dot1(int16_t *out, const int16_t *a, const int16_t *s) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 6437 */
 }
 
-/* out = the dot product, over 2^16, of 2 images and secrets. It may be a. */
+/* out = the dot product, over 2^16, of 2 images and secrets. It may be a.
+ * out: 768 x int16_t, aligned 16, writes [-8906, 8906]
+ * a: 1536 x int16_t, aligned 16, reads [-16397, 16397]
+ * s: 3072 x int16_t, aligned 16, reads [-4934, 4934] */
 void ringmul_ntt16x3_dot2(int16_t *out, const int16_t *a, const int16_t *s);
 void ringmul_ntt16x3_dot2(int16_t *out, const int16_t *a, const int16_t *s) {
     #pragma GCC unroll 1
@@ -1277,10 +1284,12 @@ void ringmul_ntt16x3_dot2(int16_t *out, const int16_t *a, const int16_t *s) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 8906 */
 }
 
-/* out = the dot product, over 2^16, of 3 images and secrets. It may be a. */
+/* out = the dot product, over 2^16, of 3 images and secrets. It may be a.
+ * out: 768 x int16_t, aligned 16, writes [-11375, 11375]
+ * a: 2304 x int16_t, aligned 16, reads [-16397, 16397]
+ * s: 4608 x int16_t, aligned 16, reads [-4934, 4934] */
 void ringmul_ntt16x3_dot3(int16_t *out, const int16_t *a, const int16_t *s);
 void ringmul_ntt16x3_dot3(int16_t *out, const int16_t *a, const int16_t *s) {
     #pragma GCC unroll 1
@@ -1361,10 +1370,12 @@ void ringmul_ntt16x3_dot3(int16_t *out, const int16_t *a, const int16_t *s) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 11375 */
 }
 
-/* out = the dot product, over 2^16, of 4 images and secrets. It may be a. */
+/* out = the dot product, over 2^16, of 4 images and secrets. It may be a.
+ * out: 768 x int16_t, aligned 16, writes [-13844, 13844]
+ * a: 3072 x int16_t, aligned 16, reads [-16397, 16397]
+ * s: 6144 x int16_t, aligned 16, reads [-4934, 4934] */
 void ringmul_ntt16x3_dot4(int16_t *out, const int16_t *a, const int16_t *s);
 void ringmul_ntt16x3_dot4(int16_t *out, const int16_t *a, const int16_t *s) {
     #pragma GCC unroll 1
@@ -1463,10 +1474,12 @@ void ringmul_ntt16x3_dot4(int16_t *out, const int16_t *a, const int16_t *s) {
             __asm__ volatile("" : : : "memory");
         }
     }
-    /* |out| <= 13844 */
 }
 
-/* sum += a s / 2^16, with |sum| <= 13844 before and after. */
+/* sum += a s / 2^16.
+ * sum: 768 x int16_t, aligned 16, reads [-13844, 13844], writes [-13844, 13844]
+ * a: 768 x int16_t, aligned 16, reads [-16397, 16397]
+ * s: 1536 x int16_t, aligned 16, reads [-4934, 4934] */
 void ringmul_ntt16x3_accumulate(int16_t *sum, const int16_t *a, const int16_t *s);
 void ringmul_ntt16x3_accumulate(int16_t *sum, const int16_t *a, const int16_t *s) {
     #pragma GCC unroll 1
@@ -1505,7 +1518,10 @@ void ringmul_ntt16x3_accumulate(int16_t *sum, const int16_t *a, const int16_t *s
     }
 }
 
-/* r = sum modulo 2^13. It overwrites sum. */
+/* r = the inverse transform of a sum of products, modulo 2^13, if that is at most 68702700544 as
+ * an integer. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 768 x int16_t, aligned 16, reads [-13844, 13844], writes any */
 void ringmul_ntt16x3_inverse(uint16_t *r, int16_t *sum);
 void ringmul_ntt16x3_inverse(uint16_t *r, int16_t *sum) {
     #pragma GCC unroll 1

@@ -48,8 +48,10 @@
     .endm
 #endif
 
-/* ringmul_saber_unpack10(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 10 bits. */
+/* void ringmul_saber_unpack10(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 10 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 1023]
+ * in: 320 bytes, reads any */
     .section .text.ringmul_saber_unpack10,"ax",%progbits
     .global ringmul_saber_unpack10
     .type ringmul_saber_unpack10, %function
@@ -87,8 +89,10 @@ ringmul_saber_unpack10_table0:
     .short 256, 513, 770, 1027, 1541, 1798, 2055, 2312, 64, 16, 4, 1, 64, 16, 4, 1
     .size ringmul_saber_unpack10_table0, . - ringmul_saber_unpack10_table0
 
-/* ringmul_saber_unpack1(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 1 bits. */
+/* void ringmul_saber_unpack1(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 1 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 1]
+ * in: 32 bytes, reads any */
     .section .text.ringmul_saber_unpack1,"ax",%progbits
     .global ringmul_saber_unpack1
     .type ringmul_saber_unpack1, %function
@@ -126,8 +130,10 @@ ringmul_saber_unpack1_table0:
     .short 0, 0, 0, 0, 0, 0, 0, 0, 32768, 16384, 8192, 4096, 2048, 1024, 512, 256
     .size ringmul_saber_unpack1_table0, . - ringmul_saber_unpack1_table0
 
-/* ringmul_saber_unpack3(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 3 bits. */
+/* void ringmul_saber_unpack3(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 3 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 7]
+ * in: 96 bytes, reads any */
     .section .text.ringmul_saber_unpack3,"ax",%progbits
     .global ringmul_saber_unpack3
     .type ringmul_saber_unpack3, %function
@@ -165,8 +171,10 @@ ringmul_saber_unpack3_table0:
     .short 0, 0, 256, 256, 256, 513, 513, 513, 32, 4, 128, 16, 2, 64, 8, 1
     .size ringmul_saber_unpack3_table0, . - ringmul_saber_unpack3_table0
 
-/* ringmul_saber_unpack4(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 4 bits. */
+/* void ringmul_saber_unpack4(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 4 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 15]
+ * in: 128 bytes, reads any */
     .section .text.ringmul_saber_unpack4,"ax",%progbits
     .global ringmul_saber_unpack4
     .type ringmul_saber_unpack4, %function
@@ -204,8 +212,10 @@ ringmul_saber_unpack4_table0:
     .short 0, 0, 1, 1, 2, 2, 3, 3, 4096, 256, 4096, 256, 4096, 256, 4096, 256
     .size ringmul_saber_unpack4_table0, . - ringmul_saber_unpack4_table0
 
-/* ringmul_saber_unpack6(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 6 bits. */
+/* void ringmul_saber_unpack6(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 6 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 63]
+ * in: 192 bytes, reads any */
     .section .text.ringmul_saber_unpack6,"ax",%progbits
     .global ringmul_saber_unpack6
     .type ringmul_saber_unpack6, %function
@@ -243,8 +253,10 @@ ringmul_saber_unpack6_table0:
     .short 0, 256, 513, 513, 770, 1027, 1284, 1284, 4, 16, 64, 1, 4, 16, 64, 1
     .size ringmul_saber_unpack6_table0, . - ringmul_saber_unpack6_table0
 
-/* ringmul_saber_unpack13(uint16_t *out, const uint8_t *in)
- * Reads 256 fields of 13 bits. */
+/* void ringmul_saber_unpack13(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 13 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * in: 416 bytes, reads any */
     .section .text.ringmul_saber_unpack13,"ax",%progbits
     .global ringmul_saber_unpack13
     .type ringmul_saber_unpack13, %function
@@ -295,8 +307,10 @@ ringmul_saber_unpack13_table0:
     .short 0, 1, 2, 4, 6, 7, 9, 10, -5, -2, -7, -4, -1, -6, -3, -8
     .size ringmul_saber_unpack13_table0, . - ringmul_saber_unpack13_table0
 
-/* ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *in)
- * Reads 256 fields of 4 bits. */
+/* void ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *in)
+ * Reads signed fields of 4 bits.
+ * out: 256 x int16_t, aligned 16, writes [-8, 7]
+ * in: 128 bytes, reads any */
     .section .text.ringmul_saber_unpack_secret4,"ax",%progbits
     .global ringmul_saber_unpack_secret4
     .type ringmul_saber_unpack_secret4, %function
@@ -334,8 +348,10 @@ ringmul_saber_unpack_secret4_table0:
     .short 0, 0, 1, 1, 2, 2, 3, 3, 4096, 256, 4096, 256, 4096, 256, 4096, 256
     .size ringmul_saber_unpack_secret4_table0, . - ringmul_saber_unpack_secret4_table0
 
-/* ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *in)
- * Reads 256 fields of 13 bits. */
+/* void ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *in)
+ * Reads signed fields of 13 bits.
+ * out: 256 x int16_t, aligned 16, writes [-4096, 4095]
+ * in: 416 bytes, reads any */
     .section .text.ringmul_saber_unpack_secret13,"ax",%progbits
     .global ringmul_saber_unpack_secret13
     .type ringmul_saber_unpack_secret13, %function
@@ -386,8 +402,10 @@ ringmul_saber_unpack_secret13_table0:
     .short 0, 1, 2, 4, 6, 7, 9, 10, -5, -2, -7, -4, -1, -6, -3, -8
     .size ringmul_saber_unpack_secret13_table0, . - ringmul_saber_unpack_secret13_table0
 
-/* ringmul_saber_pack_secret4(uint8_t *out, const int16_t *in)
- * Packs bits 0 to 3 of in. */
+/* void ringmul_saber_pack_secret4(uint8_t *out, const int16_t *in)
+ * Packs the low 4 bits of each value.
+ * out: 128 bytes, writes any
+ * in: 256 x int16_t, aligned 16, reads any */
     .section .text.ringmul_saber_pack_secret4,"ax",%progbits
     .global ringmul_saber_pack_secret4
     .type ringmul_saber_pack_secret4, %function
@@ -424,8 +442,10 @@ ringmul_saber_pack_secret4_table0:
     .short 0, 4, 8, 12, 16, 20, 24, 28, 0, 1, 2, 3, 4, 5, 6, 7
     .size ringmul_saber_pack_secret4_table0, . - ringmul_saber_pack_secret4_table0
 
-/* ringmul_saber_pack_secret13(uint8_t *out, const int16_t *in)
- * Packs bits 0 to 12 of in. */
+/* void ringmul_saber_pack_secret13(uint8_t *out, const int16_t *in)
+ * Packs the low 13 bits of each value.
+ * out: 416 bytes, writes any
+ * in: 256 x int16_t, aligned 16, reads any */
     .section .text.ringmul_saber_pack_secret13,"ax",%progbits
     .global ringmul_saber_pack_secret13
     .type ringmul_saber_pack_secret13, %function
@@ -516,8 +536,10 @@ ringmul_saber_pack_secret13_table0:
     .short 0, 16, 32, 48, 64, 80, 96, 112, 0, 13, 26, 39, 52, 65, 78, 91
     .size ringmul_saber_pack_secret13_table0, . - ringmul_saber_pack_secret13_table0
 
-/* ringmul_saber_sample6(int16_t *out, const uint8_t *in)
- * |out| <= 3. */
+/* void ringmul_saber_sample6(int16_t *out, const uint8_t *in)
+ * Of each 6 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-3, 3]
+ * in: 192 bytes, reads any */
     .section .text.ringmul_saber_sample6,"ax",%progbits
     .global ringmul_saber_sample6
     .type ringmul_saber_sample6, %function
@@ -590,8 +612,10 @@ ringmul_saber_sample6_table0:
     .short 0, 256, 513, 513, 770, 1027, 1284, 1284, 4, 16, 64, 1, 4, 16, 64, 1
     .size ringmul_saber_sample6_table0, . - ringmul_saber_sample6_table0
 
-/* ringmul_saber_sample8(int16_t *out, const uint8_t *in)
- * |out| <= 4. */
+/* void ringmul_saber_sample8(int16_t *out, const uint8_t *in)
+ * Of each 8 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-4, 4]
+ * in: 256 bytes, reads any */
     .section .text.ringmul_saber_sample8,"ax",%progbits
     .global ringmul_saber_sample8
     .type ringmul_saber_sample8, %function
@@ -664,8 +688,10 @@ ringmul_saber_sample8_table0:
     .short 0, 1, 2, 3, 4, 5, 6, 7, 256, 256, 256, 256, 256, 256, 256, 256
     .size ringmul_saber_sample8_table0, . - ringmul_saber_sample8_table0
 
-/* ringmul_saber_sample10(int16_t *out, const uint8_t *in)
- * |out| <= 5. */
+/* void ringmul_saber_sample10(int16_t *out, const uint8_t *in)
+ * Of each 10 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-5, 5]
+ * in: 320 bytes, reads any */
     .section .text.ringmul_saber_sample10,"ax",%progbits
     .global ringmul_saber_sample10
     .type ringmul_saber_sample10, %function
@@ -738,8 +764,10 @@ ringmul_saber_sample10_table0:
     .short 256, 513, 770, 1027, 1541, 1798, 2055, 2312, 64, 16, 4, 1, 64, 16, 4, 1
     .size ringmul_saber_sample10_table0, . - ringmul_saber_sample10_table0
 
-/* ringmul_saber_round10(uint8_t *out, const uint16_t *in, uint32_t offset)
- * Packs bits 3 to 12 of in + offset. */
+/* void ringmul_saber_round10(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 3 to 12 of each value plus offset.
+ * out: 320 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_round10,"ax",%progbits
     .global ringmul_saber_round10
     .type ringmul_saber_round10, %function
@@ -806,8 +834,10 @@ ringmul_saber_round10_table0:
     .short 0, 8, 16, 24, 32, 40, 48, 56, 0, 5, 10, 15, 20, 25, 30, 35
     .size ringmul_saber_round10_table0, . - ringmul_saber_round10_table0
 
-/* ringmul_saber_round1(uint8_t *out, const uint16_t *in, uint32_t offset)
- * Packs bits 9 to 9 of in + offset. */
+/* void ringmul_saber_round1(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 9 to 9 of each value plus offset.
+ * out: 32 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_round1,"ax",%progbits
     .global ringmul_saber_round1
     .type ringmul_saber_round1, %function
@@ -882,8 +912,10 @@ ringmul_saber_round1_table0:
     .short 0, 16, 32, 48, 64, 80, 96, 112, 0, 1, 2, 3, 4, 5, 6, 7
     .size ringmul_saber_round1_table0, . - ringmul_saber_round1_table0
 
-/* ringmul_saber_round3(uint8_t *out, const uint16_t *in, uint32_t offset)
- * Packs bits 7 to 9 of in + offset. */
+/* void ringmul_saber_round3(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 7 to 9 of each value plus offset.
+ * out: 96 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_round3,"ax",%progbits
     .global ringmul_saber_round3
     .type ringmul_saber_round3, %function
@@ -964,8 +996,10 @@ ringmul_saber_round3_table0:
     .short 0, 16, 32, 48, 64, 80, 96, 112, 0, 3, 6, 9, 12, 15, 18, 21
     .size ringmul_saber_round3_table0, . - ringmul_saber_round3_table0
 
-/* ringmul_saber_round4(uint8_t *out, const uint16_t *in, uint32_t offset)
- * Packs bits 6 to 9 of in + offset. */
+/* void ringmul_saber_round4(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 6 to 9 of each value plus offset.
+ * out: 128 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_round4,"ax",%progbits
     .global ringmul_saber_round4
     .type ringmul_saber_round4, %function
@@ -1006,8 +1040,10 @@ ringmul_saber_round4_table0:
     .short 0, 4, 8, 12, 16, 20, 24, 28, 0, 1, 2, 3, 4, 5, 6, 7
     .size ringmul_saber_round4_table0, . - ringmul_saber_round4_table0
 
-/* ringmul_saber_round6(uint8_t *out, const uint16_t *in, uint32_t offset)
- * Packs bits 4 to 9 of in + offset. */
+/* void ringmul_saber_round6(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 4 to 9 of each value plus offset.
+ * out: 192 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_round6,"ax",%progbits
     .global ringmul_saber_round6
     .type ringmul_saber_round6, %function
@@ -1068,8 +1104,10 @@ ringmul_saber_round6_table0:
     .short 0, 8, 16, 24, 32, 40, 48, 56, 0, 3, 6, 9, 12, 15, 18, 21
     .size ringmul_saber_round6_table0, . - ringmul_saber_round6_table0
 
-/* ringmul_saber_add_multiple(uint16_t *sum, const uint16_t *a, int32_t factor)
- * sum += factor a, modulo 2^13. */
+/* void ringmul_saber_add_multiple(uint16_t *sum, const uint16_t *a, int32_t factor)
+ * sum += factor a, modulo 2^13.
+ * sum: 256 x uint16_t, aligned 16, reads any, writes [0, 8191]
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_saber_add_multiple,"ax",%progbits
     .global ringmul_saber_add_multiple
     .type ringmul_saber_add_multiple, %function

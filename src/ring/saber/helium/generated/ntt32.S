@@ -48,8 +48,10 @@
     .endm
 #endif
 
-/* ringmul_ntt32_forward(int32_t *out, const uint16_t *a), a <= 8191
- * 6 layers modulo 73547777; |out| <= 265308496. */
+/* void ringmul_ntt32_forward(int32_t *out, const uint16_t *a)
+ * 6 layers modulo 73547777.
+ * out: 256 x int32_t, aligned 16, writes [-265308496, 265308496]
+ * a: 256 x uint16_t, aligned 16, reads [0, 8191] */
     .section .text.ringmul_ntt32_forward,"ax",%progbits
     .global ringmul_ntt32_forward
     .type ringmul_ntt32_forward, %function
@@ -359,8 +361,10 @@ ringmul_ntt32_forward_roots2:
     .word -26809259, -782789741, 28429723, 830104835, 2423693, 70768163
     .size ringmul_ntt32_forward_roots2, . - ringmul_ntt32_forward_roots2
 
-/* ringmul_ntt32_prepare(int32_t *out, const int16_t *s), |s| <= 5
- * 6 layers modulo 73547777, each residue expanded; |out| <= 190036111. */
+/* void ringmul_ntt32_prepare(int32_t *out, const int16_t *s)
+ * 6 layers modulo 73547777, each residue expanded.
+ * out: 452 x int32_t, aligned 16, writes [-190036111, 190036111]
+ * s: 256 x int16_t, aligned 16, reads [-5, 5] */
     .section .text.ringmul_ntt32_prepare,"ax",%progbits
     .global ringmul_ntt32_prepare
     .type ringmul_ntt32_prepare, %function
@@ -721,8 +725,10 @@ ringmul_ntt32_prepare_roots2:
     .word -26809259, -782789741, 28429723, 830104835, 2423693, 70768163
     .size ringmul_ntt32_prepare_roots2, . - ringmul_ntt32_prepare_roots2
 
-/* ringmul_ntt32_dot1(int32_t *a, const int32_t *s)
- * a[0] = sum of a[i] s[i] / 2^32, for i < 1; what it adds up is at most 83729492. */
+/* void ringmul_ntt32_dot1(int32_t *a, const int32_t *s)
+ * a[0] = the sum of a[i] s[i] / 2^32 for i < 1, which is at most 83729492.
+ * a: 256 x int32_t, aligned 16, reads [-265308496, 265308496], writes [-83729492, 83729492]
+ * s: 452 x int32_t, aligned 16, reads [-190036111, 190036111] */
     .section .text.ringmul_ntt32_dot1,"ax",%progbits
     .global ringmul_ntt32_dot1
     .type ringmul_ntt32_dot1, %function
@@ -783,8 +789,10 @@ ringmul_ntt32_dot1:
     end_code
     .size ringmul_ntt32_dot1, . - ringmul_ntt32_dot1
 
-/* ringmul_ntt32_dot2(int32_t *a, const int32_t *s)
- * a[0] = sum of a[i] s[i] / 2^32, for i < 2; what it adds up is at most 130685095. */
+/* void ringmul_ntt32_dot2(int32_t *a, const int32_t *s)
+ * a[0] = the sum of a[i] s[i] / 2^32 for i < 2, which is at most 130685095.
+ * a: 512 x int32_t, aligned 16, reads [-265308496, 265308496], writes [-265308496, 265308496]
+ * s: 904 x int32_t, aligned 16, reads [-190036111, 190036111] */
     .section .text.ringmul_ntt32_dot2,"ax",%progbits
     .global ringmul_ntt32_dot2
     .type ringmul_ntt32_dot2, %function
@@ -865,8 +873,10 @@ ringmul_ntt32_dot2:
     end_code
     .size ringmul_ntt32_dot2, . - ringmul_ntt32_dot2
 
-/* ringmul_ntt32_dot3(int32_t *a, const int32_t *s)
- * a[0] = sum of a[i] s[i] / 2^32, for i < 3; what it adds up is at most 177640698. */
+/* void ringmul_ntt32_dot3(int32_t *a, const int32_t *s)
+ * a[0] = the sum of a[i] s[i] / 2^32 for i < 3, which is at most 177640698.
+ * a: 768 x int32_t, aligned 16, reads [-265308496, 265308496], writes [-265308496, 265308496]
+ * s: 1356 x int32_t, aligned 16, reads [-190036111, 190036111] */
     .section .text.ringmul_ntt32_dot3,"ax",%progbits
     .global ringmul_ntt32_dot3
     .type ringmul_ntt32_dot3, %function
@@ -967,8 +977,11 @@ ringmul_ntt32_dot3:
     end_code
     .size ringmul_ntt32_dot3, . - ringmul_ntt32_dot3
 
-/* ringmul_ntt32_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
- * sum += a s / 2^32; what it adds up is at most 83729492. */
+/* void ringmul_ntt32_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
+ * sum += a s / 2^32.
+ * sum: 256 x int32_t, aligned 16, reads [-251188476, 251188476], writes [-334917968, 334917968]
+ * a: 256 x int32_t, aligned 16, reads [-265308496, 265308496]
+ * s: 452 x int32_t, aligned 16, reads [-190036111, 190036111] */
     .section .text.ringmul_ntt32_accumulate,"ax",%progbits
     .global ringmul_ntt32_accumulate
     .type ringmul_ntt32_accumulate, %function
@@ -1033,9 +1046,11 @@ ringmul_ntt32_accumulate:
     end_code
     .size ringmul_ntt32_accumulate, . - ringmul_ntt32_accumulate
 
-/* ringmul_ntt32_inverse(uint16_t *r, int32_t *sum), |sum| <= 334917968
- * r = 2^32 NTT^-1(sum) modulo 2^13, if that is at most 25162752 as an integer. It overwrites
- * sum. */
+/* void ringmul_ntt32_inverse(uint16_t *r, int32_t *sum)
+ * r = the inverse transform of a sum of products, modulo 2^13, if that is at most 25162752 as an
+ * integer. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 256 x int32_t, aligned 16, reads [-334917968, 334917968], writes any */
     .section .text.ringmul_ntt32_inverse,"ax",%progbits
     .global ringmul_ntt32_inverse
     .type ringmul_ntt32_inverse, %function

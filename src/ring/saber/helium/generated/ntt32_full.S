@@ -48,8 +48,10 @@
     .endm
 #endif
 
-/* ringmul_ntt32_full_forward(int32_t *out, const uint16_t *a), a <= 8191
- * 8 layers modulo 73547777; |out| <= 348504233. */
+/* void ringmul_ntt32_full_forward(int32_t *out, const uint16_t *a)
+ * 8 layers modulo 73547777.
+ * out: 256 x int32_t, aligned 16, writes [-348504233, 348504233]
+ * a: 256 x uint16_t, aligned 16, reads [0, 8191] */
     .section .text.ringmul_ntt32_full_forward,"ax",%progbits
     .global ringmul_ntt32_full_forward
     .type ringmul_ntt32_full_forward, %function
@@ -507,8 +509,10 @@ ringmul_ntt32_full_forward_roots3:
     .word -11171146, -11051426, 189346451, -372290725, -326180537, -322684894
     .size ringmul_ntt32_full_forward_roots3, . - ringmul_ntt32_full_forward_roots3
 
-/* ringmul_ntt32_full_prepare(int32_t *out, const int16_t *s), |s| <= 5
- * 8 layers modulo 73547777; |out| <= 270668543. */
+/* void ringmul_ntt32_full_prepare(int32_t *out, const int16_t *s)
+ * 8 layers modulo 73547777.
+ * out: 256 x int32_t, aligned 16, writes [-270668543, 270668543]
+ * s: 256 x int16_t, aligned 16, reads [-5, 5] */
     .section .text.ringmul_ntt32_full_prepare,"ax",%progbits
     .global ringmul_ntt32_full_prepare
     .type ringmul_ntt32_full_prepare, %function
@@ -966,8 +970,10 @@ ringmul_ntt32_full_prepare_roots3:
     .word -11171146, -11051426, 189346451, -372290725, -326180537, -322684894
     .size ringmul_ntt32_full_prepare_roots3, . - ringmul_ntt32_full_prepare_roots3
 
-/* ringmul_ntt32_full_dot1(int32_t *a, const int32_t *s)
- * a[0] = sum of a[i] s[i] / 2^32, for i < 1; what it adds up is at most 58736602. */
+/* void ringmul_ntt32_full_dot1(int32_t *a, const int32_t *s)
+ * a[0] = the sum of a[i] s[i] / 2^32 for i < 1, which is at most 58736602.
+ * a: 256 x int32_t, aligned 16, reads [-348504233, 348504233], writes [-58736602, 58736602]
+ * s: 256 x int32_t, aligned 16, reads [-270668543, 270668543] */
     .section .text.ringmul_ntt32_full_dot1,"ax",%progbits
     .global ringmul_ntt32_full_dot1
     .type ringmul_ntt32_full_dot1, %function
@@ -1010,8 +1016,11 @@ ringmul_ntt32_full_dot1:
     end_code
     .size ringmul_ntt32_full_dot1, . - ringmul_ntt32_full_dot1
 
-/* ringmul_ntt32_full_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
- * sum += a s / 2^32; what it adds up is at most 58736602. */
+/* void ringmul_ntt32_full_accumulate(int32_t *sum, const int32_t *a, const int32_t *s)
+ * sum += a s / 2^32.
+ * sum: 256 x int32_t, aligned 16, reads [-176209806, 176209806], writes [-234946408, 234946408]
+ * a: 256 x int32_t, aligned 16, reads [-348504233, 348504233]
+ * s: 256 x int32_t, aligned 16, reads [-270668543, 270668543] */
     .section .text.ringmul_ntt32_full_accumulate,"ax",%progbits
     .global ringmul_ntt32_full_accumulate
     .type ringmul_ntt32_full_accumulate, %function
@@ -1058,9 +1067,11 @@ ringmul_ntt32_full_accumulate:
     end_code
     .size ringmul_ntt32_full_accumulate, . - ringmul_ntt32_full_accumulate
 
-/* ringmul_ntt32_full_inverse(uint16_t *r, int32_t *sum), |sum| <= 234946408
- * r = 2^32 NTT^-1(sum) modulo 2^13, if that is at most 25162752 as an integer. It overwrites
- * sum. */
+/* void ringmul_ntt32_full_inverse(uint16_t *r, int32_t *sum)
+ * r = the inverse transform of a sum of products, modulo 2^13, if that is at most 25162752 as an
+ * integer. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 256 x int32_t, aligned 16, reads [-234946408, 234946408], writes any */
     .section .text.ringmul_ntt32_full_inverse,"ax",%progbits
     .global ringmul_ntt32_full_inverse
     .type ringmul_ntt32_full_inverse, %function

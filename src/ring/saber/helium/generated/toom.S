@@ -48,7 +48,10 @@
     .endm
 #endif
 
-/* ringmul_toom_evaluate(uint16_t *image, const uint16_t *a) */
+/* void ringmul_toom_evaluate(uint16_t *image, const uint16_t *a)
+ * Splits a into leaves.
+ * image: 1072 x uint16_t, aligned 16, writes any
+ * a: 256 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_toom_evaluate,"ax",%progbits
     .global ringmul_toom_evaluate
     .type ringmul_toom_evaluate, %function
@@ -165,7 +168,10 @@ ringmul_toom_evaluate:
     end_code
     .size ringmul_toom_evaluate, . - ringmul_toom_evaluate
 
-/* ringmul_toom_multiply(uint16_t *a, const uint16_t *b) */
+/* void ringmul_toom_multiply(uint16_t *a, const uint16_t *b)
+ * Leaf by leaf, a = a b.
+ * a: 1072 x uint16_t, aligned 16, reads any, writes any
+ * b: 1072 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_toom_multiply,"ax",%progbits
     .global ringmul_toom_multiply
     .type ringmul_toom_multiply, %function
@@ -328,7 +334,11 @@ ringmul_toom_multiply:
     end_code
     .size ringmul_toom_multiply, . - ringmul_toom_multiply
 
-/* ringmul_toom_accumulate(uint16_t *sum, const uint16_t *a, const uint16_t *b) */
+/* void ringmul_toom_accumulate(uint16_t *sum, const uint16_t *a, const uint16_t *b)
+ * Leaf by leaf, sum += a b.
+ * sum: 1072 x uint16_t, aligned 16, reads any, writes any
+ * a: 1072 x uint16_t, aligned 16, reads any
+ * b: 1072 x uint16_t, aligned 16, reads any */
     .section .text.ringmul_toom_accumulate,"ax",%progbits
     .global ringmul_toom_accumulate
     .type ringmul_toom_accumulate, %function
@@ -496,8 +506,10 @@ ringmul_toom_accumulate:
     end_code
     .size ringmul_toom_accumulate, . - ringmul_toom_accumulate
 
-/* ringmul_toom_interpolate(uint16_t *r, uint16_t *image)
- * r < 2^13. It overwrites the image. */
+/* void ringmul_toom_interpolate(uint16_t *r, uint16_t *sum)
+ * r = sum modulo 2^13. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 1072 x uint16_t, aligned 16, reads any, writes any */
     .section .text.ringmul_toom_interpolate,"ax",%progbits
     .global ringmul_toom_interpolate
     .type ringmul_toom_interpolate, %function

@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_saber_unpack10(uint16_t *out, const uint8_t *packed)
- * Reads 256 values of 10 bits. */
+/* void ringmul_saber_unpack10(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 10 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 1023]
+ * in: 320 bytes, reads any */
     begin_function ringmul_saber_unpack10
     adrp x2, PAGE(ringmul_saber_unpack10_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_saber_unpack10_constant0)
@@ -141,8 +143,10 @@ _\name\():
     .byte 6, 7, 7, 8, 8, 9, 9, 10, 11, 12, 12, 13, 13, 14, 14, 15
     end_symbol ringmul_saber_unpack10_constant2
 
-/* ringmul_saber_unpack1(uint16_t *out, const uint8_t *packed)
- * Reads 256 values of 1 bits. */
+/* void ringmul_saber_unpack1(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 1 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 1]
+ * in: 32 bytes, reads any */
     begin_function ringmul_saber_unpack1
     adrp x2, PAGE(ringmul_saber_unpack1_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_saber_unpack1_constant0)
@@ -276,8 +280,10 @@ _\name\():
     .byte 255, 7, 255, 7, 255, 7, 255, 7, 255, 7, 255, 7, 255, 7, 255, 7
     end_symbol ringmul_saber_unpack1_constant8
 
-/* ringmul_saber_unpack3(uint16_t *out, const uint8_t *packed)
- * Reads 256 values of 3 bits. */
+/* void ringmul_saber_unpack3(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 3 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 7]
+ * in: 96 bytes, reads any */
     begin_function ringmul_saber_unpack3
     adrp x2, PAGE(ringmul_saber_unpack3_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_saber_unpack3_constant0)
@@ -353,8 +359,10 @@ _\name\():
     .byte 255, 5, 255, 5, 5, 6, 255, 6, 255, 6, 6, 7, 255, 7, 255, 7
     end_symbol ringmul_saber_unpack3_constant3
 
-/* ringmul_saber_unpack4(uint16_t *out, const uint8_t *packed)
- * Reads 256 values of 4 bits. */
+/* void ringmul_saber_unpack4(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 4 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 15]
+ * in: 128 bytes, reads any */
     begin_function ringmul_saber_unpack4
     adrp x2, PAGE(ringmul_saber_unpack4_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_saber_unpack4_constant0)
@@ -424,8 +432,10 @@ _\name\():
     .byte 255, 4, 255, 4, 255, 5, 255, 5, 255, 6, 255, 6, 255, 7, 255, 7
     end_symbol ringmul_saber_unpack4_constant2
 
-/* ringmul_saber_unpack6(uint16_t *out, const uint8_t *packed)
- * Reads 256 values of 6 bits. */
+/* void ringmul_saber_unpack6(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 6 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 63]
+ * in: 192 bytes, reads any */
     begin_function ringmul_saber_unpack6
     adrp x2, PAGE(ringmul_saber_unpack6_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_saber_unpack6_constant0)
@@ -497,8 +507,10 @@ _\name\():
     .byte 255, 2, 2, 3, 3, 4, 255, 4, 255, 5, 5, 6, 6, 7, 255, 7
     end_symbol ringmul_saber_unpack6_constant2
 
-/* ringmul_saber_unpack13(uint16_t *out, const uint8_t *packed)
- * Reads 256 values of 13 bits. */
+/* void ringmul_saber_unpack13(uint16_t *out, const uint8_t *in)
+ * Reads unsigned fields of 13 bits.
+ * out: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * in: 416 bytes, reads any */
     begin_function ringmul_saber_unpack13
     adrp x2, PAGE(ringmul_saber_unpack13_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_saber_unpack13_constant0)
@@ -612,8 +624,10 @@ _\name\():
     .byte 255, 255, 4, 5, 255, 255, 7, 8, 9, 10, 255, 255, 12, 13, 255, 255
     end_symbol ringmul_saber_unpack13_constant5
 
-/* ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *packed)
- * Reads 256 values of 4 bits. */
+/* void ringmul_saber_unpack_secret4(int16_t *out, const uint8_t *in)
+ * Reads signed fields of 4 bits.
+ * out: 256 x int16_t, aligned 16, writes [-8, 7]
+ * in: 128 bytes, reads any */
     begin_function ringmul_saber_unpack_secret4
     adrp x2, PAGE(ringmul_saber_unpack_secret4_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_saber_unpack_secret4_constant0)
@@ -683,8 +697,10 @@ _\name\():
     .byte 255, 4, 255, 4, 255, 5, 255, 5, 255, 6, 255, 6, 255, 7, 255, 7
     end_symbol ringmul_saber_unpack_secret4_constant2
 
-/* ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *packed)
- * Reads 256 values of 13 bits. */
+/* void ringmul_saber_unpack_secret13(int16_t *out, const uint8_t *in)
+ * Reads signed fields of 13 bits.
+ * out: 256 x int16_t, aligned 16, writes [-4096, 4095]
+ * in: 416 bytes, reads any */
     begin_function ringmul_saber_unpack_secret13
     adrp x2, PAGE(ringmul_saber_unpack_secret13_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_saber_unpack_secret13_constant0)
@@ -798,8 +814,10 @@ _\name\():
     .byte 255, 255, 4, 5, 255, 255, 7, 8, 9, 10, 255, 255, 12, 13, 255, 255
     end_symbol ringmul_saber_unpack_secret13_constant5
 
-/* ringmul_saber_pack_secret4(uint8_t *out, const int16_t *values)
- * Packs the low 4 bits of 256 values. */
+/* void ringmul_saber_pack_secret4(uint8_t *out, const int16_t *in)
+ * Packs the low 4 bits of each value.
+ * out: 128 bytes, writes any
+ * in: 256 x int16_t, aligned 16, reads any */
     begin_function ringmul_saber_pack_secret4
     movz x2, #0xffe8, lsl #0
     adrp x3, PAGE(ringmul_saber_pack_secret4_constant0)
@@ -893,8 +911,10 @@ _\name\():
     .byte 0, 1, 8, 9, 255, 255, 255, 255, 0, 1, 8, 9, 255, 255, 255, 255
     end_symbol ringmul_saber_pack_secret4_constant2
 
-/* ringmul_saber_pack_secret13(uint8_t *out, const int16_t *values)
- * Packs the low 13 bits of 256 values. */
+/* void ringmul_saber_pack_secret13(uint8_t *out, const int16_t *in)
+ * Packs the low 13 bits of each value.
+ * out: 416 bytes, writes any
+ * in: 256 x int16_t, aligned 16, reads any */
     begin_function ringmul_saber_pack_secret13
     mvni v16.8h, #224, lsl #8
     adrp x2, PAGE(ringmul_saber_pack_secret13_constant0)
@@ -1027,8 +1047,10 @@ _\name\():
     .byte 255, 255, 255, 255, 255, 255, 8, 9, 255, 8, 9, 10, 11, 12, 13, 14
     end_symbol ringmul_saber_pack_secret13_constant4
 
-/* ringmul_saber_sample6(int16_t *out, const uint8_t *packed)
- * Of each 6 bits, the ones in the lower half minus those in the upper half. */
+/* void ringmul_saber_sample6(int16_t *out, const uint8_t *in)
+ * Of each 6 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-3, 3]
+ * in: 192 bytes, reads any */
     begin_function ringmul_saber_sample6
     adrp x2, PAGE(ringmul_saber_sample6_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_saber_sample6_constant0)
@@ -1126,8 +1148,10 @@ _\name\():
     .byte 255, 2, 2, 3, 3, 4, 255, 4, 255, 5, 5, 6, 6, 7, 255, 7
     end_symbol ringmul_saber_sample6_constant2
 
-/* ringmul_saber_sample8(int16_t *out, const uint8_t *packed)
- * Of each 8 bits, the ones in the lower half minus those in the upper half. */
+/* void ringmul_saber_sample8(int16_t *out, const uint8_t *in)
+ * Of each 8 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-4, 4]
+ * in: 256 bytes, reads any */
     begin_function ringmul_saber_sample8
     adrp x2, PAGE(ringmul_saber_sample8_constant0)
     add x2, x2, PAGE_OFFSET(ringmul_saber_sample8_constant0)
@@ -1206,8 +1230,10 @@ _\name\():
     .byte 255, 0, 255, 1, 255, 2, 255, 3, 255, 4, 255, 5, 255, 6, 255, 7
     end_symbol ringmul_saber_sample8_constant0
 
-/* ringmul_saber_sample10(int16_t *out, const uint8_t *packed)
- * Of each 10 bits, the ones in the lower half minus those in the upper half. */
+/* void ringmul_saber_sample10(int16_t *out, const uint8_t *in)
+ * Of each 10 bits, the ones in the lower half minus those in the upper half.
+ * out: 256 x int16_t, aligned 16, writes [-5, 5]
+ * in: 320 bytes, reads any */
     begin_function ringmul_saber_sample10
     adrp x2, PAGE(ringmul_saber_sample10_constant0)
     adrp x3, PAGE(ringmul_saber_sample10_constant1)
@@ -1314,8 +1340,10 @@ _\name\():
     .byte 6, 7, 7, 8, 8, 9, 9, 10, 11, 12, 12, 13, 13, 14, 14, 15
     end_symbol ringmul_saber_sample10_constant2
 
-/* ringmul_saber_round10(uint8_t *out, const uint16_t *values, uint32_t offset)
- * Packs bits 3 to 12 of 256 values plus offset. */
+/* void ringmul_saber_round10(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 3 to 12 of each value plus offset.
+ * out: 320 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     begin_function ringmul_saber_round10
     dup v16.8h, w2
     movz x2, #0xfff4, lsl #0
@@ -1435,8 +1463,10 @@ _\name\():
     .byte 0, 1, 2, 3, 4, 8, 9, 10, 2, 3, 4, 8, 9, 10, 11, 12
     end_symbol ringmul_saber_round10_constant2
 
-/* ringmul_saber_round1(uint8_t *out, const uint16_t *values, uint32_t offset)
- * Packs bits 9 to 9 of 256 values plus offset. */
+/* void ringmul_saber_round1(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 9 to 9 of each value plus offset.
+ * out: 32 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     begin_function ringmul_saber_round1
     dup v16.8h, w2
     movi v17.8h, #2, lsl #8
@@ -1562,8 +1592,10 @@ _\name\():
     .byte 8, 255, 255, 255, 255, 255, 255, 255, 8, 255, 255, 255, 255, 255, 255, 255
     end_symbol ringmul_saber_round1_constant4
 
-/* ringmul_saber_round3(uint8_t *out, const uint16_t *values, uint32_t offset)
- * Packs bits 7 to 9 of 256 values plus offset. */
+/* void ringmul_saber_round3(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 7 to 9 of each value plus offset.
+ * out: 96 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     begin_function ringmul_saber_round3
     dup v16.8h, w2
     mov x2, #896
@@ -1706,8 +1738,10 @@ _\name\():
     .byte 255, 8, 255, 255, 255, 255, 255, 255, 8, 9, 255, 255, 255, 255, 255, 255
     end_symbol ringmul_saber_round3_constant4
 
-/* ringmul_saber_round4(uint8_t *out, const uint16_t *values, uint32_t offset)
- * Packs bits 6 to 9 of 256 values plus offset. */
+/* void ringmul_saber_round4(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 6 to 9 of each value plus offset.
+ * out: 128 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     begin_function ringmul_saber_round4
     dup v16.8h, w2
     movz x2, #0xffe8, lsl #0
@@ -1811,8 +1845,10 @@ _\name\():
     .byte 0, 1, 8, 9, 255, 255, 255, 255, 0, 1, 8, 9, 255, 255, 255, 255
     end_symbol ringmul_saber_round4_constant2
 
-/* ringmul_saber_round6(uint8_t *out, const uint16_t *values, uint32_t offset)
- * Packs bits 4 to 9 of 256 values plus offset. */
+/* void ringmul_saber_round6(uint8_t *out, const uint16_t *in, uint32_t offset)
+ * Packs bits 4 to 9 of each value plus offset.
+ * out: 192 bytes, writes any
+ * in: 256 x uint16_t, aligned 16, reads any */
     begin_function ringmul_saber_round6
     dup v16.8h, w2
     movz x2, #0xffec, lsl #0
@@ -1932,8 +1968,10 @@ _\name\():
     .byte 0, 1, 2, 8, 255, 255, 255, 255, 2, 8, 9, 10, 255, 255, 255, 255
     end_symbol ringmul_saber_round6_constant2
 
-/* ringmul_saber_add_multiple(uint16_t *sum, const uint16_t *a, int32_t factor)
- * sum += factor a, modulo 2^13. */
+/* void ringmul_saber_add_multiple(uint16_t *sum, const uint16_t *a, int32_t factor)
+ * sum += factor a, modulo 2^13.
+ * sum: 256 x uint16_t, aligned 16, reads any, writes [0, 8191]
+ * a: 256 x uint16_t, aligned 16, reads any */
     begin_function ringmul_saber_add_multiple
     dup v16.8h, w2
     mvni v17.8h, #224, lsl #8

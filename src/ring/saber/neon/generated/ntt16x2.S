@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntt16x2_prepare(int16_t *out, const int16_t *s)
- * |s| <= 5 gives |out| <= 4162. */
+/* void ringmul_ntt16x2_prepare(int16_t *out, const int16_t *s)
+ * Transforms s, and writes z s and then s.
+ * out: 1024 x int16_t, aligned 16, writes [-4162, 4162]
+ * s: 256 x int16_t, aligned 16, reads [-5, 5] */
     begin_function ringmul_ntt16x2_prepare
     sub sp, sp, #32
     .cfi_adjust_cfa_offset 32
@@ -956,8 +958,10 @@ _\name\():
     .short 2561, 11206, -535, -2341, 1660, 7263, 2557, 11188, -2561, -11206, 535, 2341, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_prepare_factors7
 
-/* ringmul_ntt16x2_forward(int16_t *out, const int16_t *a)
- * |a| <= 8191 gives |out| <= 10667. */
+/* void ringmul_ntt16x2_forward(int16_t *out, const int16_t *a)
+ * Transforms a.
+ * out: 512 x int16_t, aligned 16, writes [-10667, 10667]
+ * a: 256 x int16_t, aligned 16, reads [-8191, 8191] */
     begin_function ringmul_ntt16x2_forward
     sub sp, sp, #16
     .cfi_adjust_cfa_offset 16
@@ -1652,8 +1656,11 @@ _\name\():
     .short -352, -1540, -1643, -7189, -1660, -7263, -2557, -11188, 2561, 11206, -535, -2341, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_forward_factors7
 
-/* ringmul_ntt16x2_dot1(int16_t *out, const int16_t *a, const int16_t *s)
- * out = the sum of 1 products a s, over 2^16. |out| <= 9163. */
+/* void ringmul_ntt16x2_dot1(int16_t *out, const int16_t *a, const int16_t *s)
+ * out = the sum of 1 products a s, over 2^16. out may be a.
+ * out: 512 x int16_t, aligned 16, writes [-9163, 9163]
+ * a: 512 x int16_t, aligned 16, reads [-10667, 10667]
+ * s: 1024 x int16_t, aligned 16, reads [-4162, 4162] */
     begin_function ringmul_ntt16x2_dot1
     adrp x3, PAGE(ringmul_ntt16x2_dot1_constant0)
     add x3, x3, PAGE_OFFSET(ringmul_ntt16x2_dot1_constant0)
@@ -1948,8 +1955,11 @@ _\name\():
     .short 7489, 29377, 17922, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_dot1_constant1
 
-/* ringmul_ntt16x2_dot2(int16_t *out, const int16_t *a, const int16_t *s)
- * out = the sum of 2 products a s, over 2^16. |out| <= 14583. */
+/* void ringmul_ntt16x2_dot2(int16_t *out, const int16_t *a, const int16_t *s)
+ * out = the sum of 2 products a s, over 2^16. out may be a.
+ * out: 512 x int16_t, aligned 16, writes [-14583, 14583]
+ * a: 1024 x int16_t, aligned 16, reads [-10667, 10667]
+ * s: 2048 x int16_t, aligned 16, reads [-4162, 4162] */
     begin_function ringmul_ntt16x2_dot2
     adrp x3, PAGE(ringmul_ntt16x2_dot2_constant0)
     add x3, x3, PAGE_OFFSET(ringmul_ntt16x2_dot2_constant0)
@@ -2220,8 +2230,11 @@ _\name\():
     .short 7489, 29377, 17922, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_dot2_constant1
 
-/* ringmul_ntt16x2_dot3(int16_t *out, const int16_t *a, const int16_t *s)
- * out = the sum of 3 products a s, over 2^16. |out| <= 20002. */
+/* void ringmul_ntt16x2_dot3(int16_t *out, const int16_t *a, const int16_t *s)
+ * out = the sum of 3 products a s, over 2^16. out may be a.
+ * out: 512 x int16_t, aligned 16, writes [-20002, 20002]
+ * a: 1536 x int16_t, aligned 16, reads [-10667, 10667]
+ * s: 3072 x int16_t, aligned 16, reads [-4162, 4162] */
     begin_function ringmul_ntt16x2_dot3
     adrp x3, PAGE(ringmul_ntt16x2_dot3_constant0)
     add x3, x3, PAGE_OFFSET(ringmul_ntt16x2_dot3_constant0)
@@ -2596,8 +2609,11 @@ _\name\():
     .short 7489, 29377, 17922, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_dot3_constant1
 
-/* ringmul_ntt16x2_dot4(int16_t *out, const int16_t *a, const int16_t *s)
- * out = the sum of 4 products a s, over 2^16. |out| <= 25422. */
+/* void ringmul_ntt16x2_dot4(int16_t *out, const int16_t *a, const int16_t *s)
+ * out = the sum of 4 products a s, over 2^16. out may be a.
+ * out: 512 x int16_t, aligned 16, writes [-25422, 25422]
+ * a: 2048 x int16_t, aligned 16, reads [-10667, 10667]
+ * s: 4096 x int16_t, aligned 16, reads [-4162, 4162] */
     begin_function ringmul_ntt16x2_dot4
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -3102,8 +3118,11 @@ _\name\():
     .short 7489, 29377, 17922, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_dot4_constant1
 
-/* ringmul_ntt16x2_accumulate(int16_t *out, const int16_t *a, const int16_t *s)
- * out += a s, over 2^16. |out| <= 12907. */
+/* void ringmul_ntt16x2_accumulate(int16_t *out, const int16_t *a, const int16_t *s)
+ * out += a s, over 2^16. out may be a.
+ * out: 512 x int16_t, aligned 16, reads any, writes [-12907, 12907]
+ * a: 512 x int16_t, aligned 16, reads [-10667, 10667]
+ * s: 1024 x int16_t, aligned 16, reads [-4162, 4162] */
     begin_function ringmul_ntt16x2_accumulate
     adrp x3, PAGE(ringmul_ntt16x2_accumulate_constant0)
     add x3, x3, PAGE_OFFSET(ringmul_ntt16x2_accumulate_constant0)
@@ -3438,8 +3457,11 @@ _\name\():
     .short 7489, 29377, 17922, 0, 0, 0, 0, 0
     end_symbol ringmul_ntt16x2_accumulate_constant1
 
-/* ringmul_ntt16x2_inverse(uint16_t *r, int16_t *sum)
- * r = sum modulo 2^13, for |sum| <= 25422. */
+/* void ringmul_ntt16x2_inverse(uint16_t *r, int16_t *sum)
+ * r = the inverse transform of a sum of products, modulo 2^13, if that is at most 25162752 as an
+ * integer. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 512 x int16_t, aligned 16, reads [-25422, 25422], writes any */
     begin_function ringmul_ntt16x2_inverse
     sub sp, sp, #32
     .cfi_adjust_cfa_offset 32

@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_ntt32_prepare(int16_t *out, const int16_t *s)
- * |s| <= 5 gives |out| <= 190033619. */
+/* void ringmul_ntt32_prepare(int32_t *out, const int16_t *s)
+ * Transforms s, and writes z s and then s.
+ * out: 512 x int32_t, aligned 16, writes [-190033619, 190033619]
+ * s: 256 x int16_t, aligned 16, reads [-5, 5] */
     begin_function ringmul_ntt32_prepare
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -671,8 +673,10 @@ _\name\():
     .word -28429723, -830104835, -2423693, -70768163, 0, 0
     end_symbol ringmul_ntt32_prepare_factors4
 
-/* ringmul_ntt32_forward(int16_t *out, const int16_t *a)
- * |a| <= 8191 gives |out| <= 265304781. */
+/* void ringmul_ntt32_forward(int32_t *out, const int16_t *a)
+ * Transforms a.
+ * out: 256 x int32_t, aligned 16, writes [-265304781, 265304781]
+ * a: 256 x int16_t, aligned 16, reads [-8191, 8191] */
     begin_function ringmul_ntt32_forward
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -1196,8 +1200,11 @@ _\name\():
     .word 0, 0
     end_symbol ringmul_ntt32_forward_factors4
 
-/* ringmul_ntt32_dot1(int16_t *out, const int16_t *a, const int16_t *s)
- * out = the sum of 1 products a s, over 2^32. |out| <= 83728218. */
+/* void ringmul_ntt32_dot1(int32_t *out, const int32_t *a, const int32_t *s)
+ * out = the sum of 1 products a s, over 2^32. out may be a.
+ * out: 256 x int32_t, aligned 16, writes [-83728218, 83728218]
+ * a: 256 x int32_t, aligned 16, reads [-265304781, 265304781]
+ * s: 512 x int32_t, aligned 16, reads [-190033619, 190033619] */
     begin_function ringmul_ntt32_dot1
     adrp x3, PAGE(ringmul_ntt32_dot1_constant0)
     add x3, x3, PAGE_OFFSET(ringmul_ntt32_dot1_constant0)
@@ -1299,8 +1306,11 @@ _\name\():
     .word 73547777, 194887681, 1959477145, 0
     end_symbol ringmul_ntt32_dot1_constant0
 
-/* ringmul_ntt32_dot2(int16_t *out, const int16_t *a, const int16_t *s)
- * out = the sum of 2 products a s, over 2^32. |out| <= 130682548. */
+/* void ringmul_ntt32_dot2(int32_t *out, const int32_t *a, const int32_t *s)
+ * out = the sum of 2 products a s, over 2^32. out may be a.
+ * out: 256 x int32_t, aligned 16, writes [-130682548, 130682548]
+ * a: 512 x int32_t, aligned 16, reads [-265304781, 265304781]
+ * s: 1024 x int32_t, aligned 16, reads [-190033619, 190033619] */
     begin_function ringmul_ntt32_dot2
     sub sp, sp, #16
     .cfi_adjust_cfa_offset 16
@@ -1468,8 +1478,11 @@ _\name\():
     .word 73547777, 194887681, 1959477145, 0
     end_symbol ringmul_ntt32_dot2_constant0
 
-/* ringmul_ntt32_dot3(int16_t *out, const int16_t *a, const int16_t *s)
- * out = the sum of 3 products a s, over 2^32. |out| <= 177636877. */
+/* void ringmul_ntt32_dot3(int32_t *out, const int32_t *a, const int32_t *s)
+ * out = the sum of 3 products a s, over 2^32. out may be a.
+ * out: 256 x int32_t, aligned 16, writes [-177636877, 177636877]
+ * a: 768 x int32_t, aligned 16, reads [-265304781, 265304781]
+ * s: 1536 x int32_t, aligned 16, reads [-190033619, 190033619] */
     begin_function ringmul_ntt32_dot3
     adrp x3, PAGE(ringmul_ntt32_dot3_constant0)
     add x3, x3, PAGE_OFFSET(ringmul_ntt32_dot3_constant0)
@@ -1587,8 +1600,11 @@ _\name\():
     .word 73547777, 194887681, 1959477145, 0
     end_symbol ringmul_ntt32_dot3_constant0
 
-/* ringmul_ntt32_dot4(int16_t *out, const int16_t *a, const int16_t *s)
- * out = the sum of 4 products a s, over 2^32. |out| <= 224591207. */
+/* void ringmul_ntt32_dot4(int32_t *out, const int32_t *a, const int32_t *s)
+ * out = the sum of 4 products a s, over 2^32. out may be a.
+ * out: 256 x int32_t, aligned 16, writes [-224591207, 224591207]
+ * a: 1024 x int32_t, aligned 16, reads [-265304781, 265304781]
+ * s: 2048 x int32_t, aligned 16, reads [-190033619, 190033619] */
     begin_function ringmul_ntt32_dot4
     adrp x3, PAGE(ringmul_ntt32_dot4_constant0)
     add x3, x3, PAGE_OFFSET(ringmul_ntt32_dot4_constant0)
@@ -1734,8 +1750,11 @@ _\name\():
     .word 73547777, 194887681, 1959477145, 0
     end_symbol ringmul_ntt32_dot4_constant0
 
-/* ringmul_ntt32_accumulate(int16_t *out, const int16_t *a, const int16_t *s)
- * out += a s, over 2^32. |out| <= 120502106. */
+/* void ringmul_ntt32_accumulate(int32_t *out, const int32_t *a, const int32_t *s)
+ * out += a s, over 2^32. out may be a.
+ * out: 256 x int32_t, aligned 16, reads any, writes [-120502106, 120502106]
+ * a: 256 x int32_t, aligned 16, reads [-265304781, 265304781]
+ * s: 512 x int32_t, aligned 16, reads [-190033619, 190033619] */
     begin_function ringmul_ntt32_accumulate
     adrp x3, PAGE(ringmul_ntt32_accumulate_constant0)
     add x3, x3, PAGE_OFFSET(ringmul_ntt32_accumulate_constant0)
@@ -1857,8 +1876,11 @@ _\name\():
     .word 73547777, 194887681, 1959477145, 0
     end_symbol ringmul_ntt32_accumulate_constant0
 
-/* ringmul_ntt32_inverse(uint16_t *r, int16_t *sum)
- * r = sum modulo 2^13, for |sum| <= 224591207. */
+/* void ringmul_ntt32_inverse(uint16_t *r, int32_t *sum)
+ * r = the inverse transform of a sum of products, modulo 2^13, if that is at most 25162752 as an
+ * integer. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 256 x int32_t, aligned 16, reads [-224591207, 224591207], writes any */
     begin_function ringmul_ntt32_inverse
     sub sp, sp, #32
     .cfi_adjust_cfa_offset 32

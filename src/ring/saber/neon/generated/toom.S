@@ -68,8 +68,10 @@ _\name\():
     .endm
 #endif
 
-/* ringmul_block_toom_evaluate(uint16_t *out, const uint16_t *a)
- * Writes nine leaves. */
+/* void ringmul_block_toom_evaluate(uint16_t *image, const uint16_t *a)
+ * Splits a into leaves.
+ * image: 1152 x uint16_t, aligned 16, writes any
+ * a: 256 x uint16_t, aligned 16, reads any */
     begin_function ringmul_block_toom_evaluate
     movi v16.8h, #3, lsl #0
     movi v17.8h, #7, lsl #0
@@ -217,8 +219,10 @@ _\name\():
     ret
     end_function ringmul_block_toom_evaluate
 
-/* ringmul_block_toom_multiply(uint16_t *a, const uint16_t *b)
- * Leaf by leaf, a = a b. */
+/* void ringmul_block_toom_multiply(uint16_t *a, const uint16_t *b)
+ * Leaf by leaf, a = a b.
+ * a: 2304 x uint16_t, aligned 16, reads any, writes any
+ * b: 1152 x uint16_t, aligned 16, reads any */
     begin_function ringmul_block_toom_multiply
     sub sp, sp, #48
     .cfi_adjust_cfa_offset 48
@@ -603,8 +607,11 @@ _\name\():
     ret
     end_function ringmul_block_toom_multiply
 
-/* ringmul_block_toom_accumulate(uint16_t *sum, const uint16_t *a, const uint16_t *b)
- * Leaf by leaf, sum += a b. */
+/* void ringmul_block_toom_accumulate(uint16_t *sum, const uint16_t *a, const uint16_t *b)
+ * Leaf by leaf, sum += a b.
+ * sum: 2304 x uint16_t, aligned 16, reads any, writes any
+ * a: 1152 x uint16_t, aligned 16, reads any
+ * b: 1152 x uint16_t, aligned 16, reads any */
     begin_function ringmul_block_toom_accumulate
     sub sp, sp, #64
     .cfi_adjust_cfa_offset 64
@@ -1023,8 +1030,10 @@ _\name\():
     ret
     end_function ringmul_block_toom_accumulate
 
-/* ringmul_block_toom_interpolate(uint16_t *r, uint16_t *sum)
- * r = sum modulo 2^13. It overwrites sum. */
+/* void ringmul_block_toom_interpolate(uint16_t *r, uint16_t *sum)
+ * r = sum modulo 2^13. It overwrites sum.
+ * r: 256 x uint16_t, aligned 16, writes [0, 8191]
+ * sum: 2304 x uint16_t, aligned 16, reads any, writes any */
     begin_function ringmul_block_toom_interpolate
     sub sp, sp, #32
     .cfi_adjust_cfa_offset 32

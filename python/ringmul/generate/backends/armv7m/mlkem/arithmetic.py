@@ -5,6 +5,7 @@ from __future__ import annotations
 from ringmul.generate.backends.armv7m.mlkem.cores import Core
 from ringmul.generate.backends.armv7m.modular import Twiddle
 from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
+from ringmul.generate.kernels import mlkem
 from ringmul.generate.kernels.bounds import require
 from ringmul.generate.kernels.lanes import Words
 from ringmul.generate.kernels.mlkem import NTT, N, Q
@@ -15,11 +16,8 @@ from ringmul.isa import thumb
 
 def multiply_add(name: str, kind: type[Core], count: int, b_bound: int) -> Function:
     """The sum joins the product before its one reduction, so it does not grow."""
-    code = ScalarCode(
-        name,
-        f"{name}(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)\n"
-        f"For 12-bit a, |b| <= {b_bound} and any sum; |out| <= {kind.sum_bound(b_bound)}.",
-    )
+    after = kind.sum_bound(b_bound)
+    code = ScalarCode(name, mlkem.multiplies(count, None, after, mlkem.FIELDS, b_bound))
     pointers = [code.pointer_argument(buffer) for buffer in ("sum", "a", "b")]
     first = code.argument()
     core, lanes = kind(code), kind.lanes(code, Q)
@@ -41,7 +39,7 @@ def multiply_add(name: str, kind: type[Core], count: int, b_bound: int) -> Funct
 
 
 def reduce(name: str, kind: type[Core]) -> Function:
-    code, step = ScalarCode(name, f"{name}(int16_t *a)\nFrom any values to [0, {Q})."), 8 * WORD
+    code, step = ScalarCode(name, mlkem.REDUCES), 8 * WORD
     core, data = kind(code), code.pointer_argument("a")
     with code.walk("16 coefficients", data, step, N * COEFFICIENT // step):
         for offset in range(0, step, WORD):

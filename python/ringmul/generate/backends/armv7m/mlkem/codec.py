@@ -17,17 +17,17 @@ from ringmul.generate.kernels.mlkem import (
     N,
     Q,
     Update,
-    describe_accept,
-    describe_compress,
-    describe_decompress,
-    describe_noise,
+    accepts,
+    compresses,
+    decompresses,
+    samples_noise,
 )
 from ringmul.generate.machine.code import Function, Register, Shifted
 from ringmul.isa import thumb
 
 
 def compress(name: str, kind: type[Core], bits: int) -> Function:
-    code, group = ScalarCode(name, describe_compress(name, bits)), group_size(bits)
+    code, group = ScalarCode(name, compresses(bits)), group_size(bits)
     out, data = code.pointer_argument("out"), code.pointer_argument("a")
     with code.walk(f"{group} fields", data, 2 * group, N // group):
         store_fields(code, out, bits, kind(code).compressed(data, group, bits))
@@ -36,7 +36,7 @@ def compress(name: str, kind: type[Core], bits: int) -> Function:
 
 
 def decompress(name: str, kind: type[Core], bits: int, update: Update) -> Function:
-    code, group = ScalarCode(name, describe_decompress(name, bits, update)), group_size(bits)
+    code, group = ScalarCode(name, decompresses(bits, update)), group_size(bits)
     data, source = code.pointer_argument("a"), code.pointer_argument("in")
 
     def values(stream: BitStream) -> Iterator[Register]:
@@ -55,7 +55,7 @@ def decompress(name: str, kind: type[Core], bits: int, update: Update) -> Functi
 
 
 def noise(name: str, kind: type[Core], eta: int, update: Update) -> Function:
-    code, bits = ScalarCode(name, describe_noise(name, eta, update)), 2 * eta
+    code, bits = ScalarCode(name, samples_noise(eta, update)), 2 * eta
     data, source = code.pointer_argument("a"), code.pointer_argument("in")
     group, samples = group_size(bits), binomial_sampler(code, bits)
     with code.walk(f"{group} samples", data, 2 * group, N // group):
@@ -66,7 +66,7 @@ def noise(name: str, kind: type[Core], eta: int, update: Update) -> Function:
 
 def accept(name: str, length: int) -> Function:
     """Every field is stored, and the pointer moves on only past those below q."""
-    code, group = ScalarCode(name, describe_accept(name, length)), group_size(FIELD_BITS)
+    code, group = ScalarCode(name, accepts(length)), group_size(FIELD_BITS)
     end, source = code.pointer_argument("end"), code.pointer_argument("in")
     step = group * FIELD_BITS // 8
     with code.walk(f"{group} fields", source, step, length // step):

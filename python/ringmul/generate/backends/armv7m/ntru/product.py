@@ -10,6 +10,9 @@ from ringmul.generate.backends.armv7m.scalar_code import WORD, ScalarCode
 from ringmul.generate.kernels.ntru.layers import COEFFICIENT
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import ByteCount, Function, Pointer, Register, Shifted
+from ringmul.generate.signature import (
+    Signature,
+)
 from ringmul.isa import thumb
 from ringmul.isa.thumb import LDR, UADD16, USUB16
 
@@ -93,8 +96,8 @@ class Pairs:
             yield
             code(thumb.CMP, pointer.register, limit.register)
 
-    def leaves(self, name: str, description: str, size: int, count: int) -> Function:
-        code = ScalarCode(name, description)
+    def leaves(self, name: str, signature: Signature, size: int, count: int) -> Function:
+        code = ScalarCode(name, signature)
         node = code.pointer_argument("children")
         groups = -(-size // MOST_ROWS)
         with code.outer_walk(node, NODE_BLOCKS * size * COEFFICIENT, count):
@@ -104,8 +107,8 @@ class Pairs:
                 _solve_rows(code, node, size, rows)
         return code.finish()
 
-    def unscale(self, name: str, description: str, factor: int, shift: int) -> Function:
-        code = Code(name, description)
+    def unscale(self, name: str, signature: Signature, factor: int, shift: int) -> Function:
+        code = Code(name, signature)
         out, root = code.pointer_argument("r"), code.pointer_argument("root")
         length, masks, factors = code.argument(), code.argument(), code.literal(factor)
         with code.loop("eight coefficients", ByteCount(length)):

@@ -7,8 +7,12 @@ from collections.abc import Callable
 from ringmul.generate.backends.avx2 import intrinsics as x86
 from ringmul.generate.backends.avx2.codec import top_fields, write_fields
 from ringmul.generate.ctext.source import XMM, Index, Intrinsic, Pointer, Source, Value
+from ringmul.generate.kernels import mlkem
 from ringmul.generate.kernels.mlkem import FIELD_BITS, Update
-from ringmul.generate.kernels.mlkem_wide import LANE_BITS, compaction_table, compression_factor
+from ringmul.generate.kernels.mlkem_lanes import LANE_BITS, compaction_table, compression_factor
+from ringmul.generate.signature import (
+    Signature,
+)
 
 BYTE_SIGNS = Intrinsic("_mm256_movemask_epi8", "int")
 SHUFFLE_HALF = Intrinsic("_mm_shuffle_epi8", XMM)
@@ -18,15 +22,14 @@ UPDATES = {Update.ADD: x86.ADD[16], Update.SUBTRACT: x86.SUB[16]}
 def _read(
     file: Source,
     name: str,
-    what: str,
+    signature: Signature,
     n: int,
     bits: int,
     update: Update,
     meaning: Callable[[Value], Value],
 ) -> None:
     """`meaning` takes fields at the top of their lanes."""
-    summary = f"a {update.value} {what}."
-    with file.function(name, summary, a="int16_t *", packed="const uint8_t *") as (a, packed):
+    with file.function(name, signature) as (a, packed):
         for index, fields in top_fields(file, packed, n, bits):
             value = meaning(fields)
             if update in UPDATES:
@@ -38,16 +41,16 @@ def unpack(file: Source, name: str, n: int) -> None:
     def lowered(fields: Value) -> Value:
         return file(x86.SHIFT_RIGHT[16], fields, LANE_BITS - FIELD_BITS)
 
-    _read(file, name, f"{n} fields of {FIELD_BITS} bits", n, FIELD_BITS, Update.SET, lowered)
+    _read(file, name, mlkem.unpacks(n), n, FIELD_BITS, Update.SET, lowered)
 
 
 def decompress(file: Source, name: str, n: int, modulus: int, bits: int, update: Update) -> None:
     def scaled(fields: Value) -> Value:
-        mask = file.constant((1 << bits) - 1 << LANE_BITS - 1 - bits)
+        mask = file.constant(((1 << bits) - 1) << (LANE_BITS - 1 - bits))
         fraction = file(x86.AND, file(x86.SHIFT_RIGHT[16], fields, 1), mask)
         return file(x86.MULHRS, fraction, file.constant(modulus))
 
-    _read(file, name, f"round({modulus} field / {1 << bits})", n, bits, update, scaled)
+    _read(file, name, mlkem.decompresses(bits, update), n, bits, update, scaled)
 
 
 def noise(file: Source, name: str, n: int, eta: int, update: Update) -> None:
@@ -57,25 +60,23 @@ def noise(file: Source, name: str, n: int, eta: int, update: Update) -> None:
         lower = file(x86.AND, whole, file.constant((1 << eta) - 1))
         return file(x86.SUB[16], *(file(x86.SHUFFLE_BYTES, ones, half) for half in (lower, upper)))
 
-    _read(file, name, f"noise from -{eta} to {eta}", n, 2 * eta, update, binomial)
+    _read(file, name, mlkem.samples_noise(eta, update), n, 2 * eta, update, binomial)
 
 
 def _write(
     file: Source,
     name: str,
-    summary: str,
-    kind: str,
+    signature: Signature,
     n: int,
     bits: int,
     field: Callable[[Value], Value],
 ) -> None:
-    with file.function(name, summary, out="uint8_t *", a=kind) as (out, a):
+    with file.function(name, signature) as (out, a):
         write_fields(file, out, n, bits, lambda index: field(file.opaque(file.load(a + index))))
 
 
 def pack(file: Source, name: str, n: int) -> None:
-    summary = f"Packs values below 2^{FIELD_BITS}."
-    _write(file, name, summary, "const int16_t *", n, FIELD_BITS, lambda a: a)
+    _write(file, name, mlkem.PACKS, n, FIELD_BITS, lambda a: a)
 
 
 def compress(file: Source, name: str, n: int, modulus: int, bits: int) -> None:
@@ -90,14 +91,11 @@ def compress(file: Source, name: str, n: int, modulus: int, bits: int) -> None:
         short = file(x86.GREATER[16], remainder, file.constant(modulus // 2))
         return file(x86.AND, file(x86.SUB[16], quotient, short), file.constant((1 << bits) - 1))
 
-    summary = f"Packs round({1 << bits} a / {modulus}), for any a."
-    _write(file, name, summary, "int16_t *", n, bits, rounded)
+    _write(file, name, mlkem.compresses(bits), n, bits, rounded)
 
 
 def accept(file: Source, name: str, modulus: int, length: int) -> None:
-    summary = f"Appends the fields of {length} public bytes that are below {modulus}."
-    types = {"end": "int16_t *", "packed": "const uint8_t *"}
-    with file.function(name, summary, "int16_t *", static=False, **types) as (end, packed):
+    with file.function(name, mlkem.accepts(length)) as (end, packed):
         table = file.table(compaction_table(), 8, "compaction")
         for _, top in top_fields(file, packed, 8 * length // FIELD_BITS, FIELD_BITS):
             fields = file(x86.SHIFT_RIGHT[16], top, LANE_BITS - FIELD_BITS)
@@ -113,9 +111,8 @@ def accept(file: Source, name: str, modulus: int, length: int) -> None:
 
 def out_of_range(file: Source, name: str, n: int, modulus: int) -> None:
     """The junk below a field cannot lift it past the next value."""
-    summary, step = f"Not zero if a field is {modulus} or more.", n * FIELD_BITS // 8
-    types = {"packed": "const uint8_t *", "length": "size_t"}
-    with file.function(name, summary, "uint32_t", static=False, **types) as (packed, length):
+    step = n * FIELD_BITS // 8
+    with file.function(name, mlkem.CHECKS_RANGE) as (packed, length):
         limit = file.constant((modulus << LANE_BITS - FIELD_BITS) - 1)
         largest = file.variable(limit, "largest")
         with file.block(f"for (; {length} > 0; {length} -= {step}, {packed} += {step})"):

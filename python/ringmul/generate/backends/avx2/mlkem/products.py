@@ -13,10 +13,11 @@ from ringmul.generate.backends.avx2 import intrinsics as x86
 from ringmul.generate.backends.avx2.codec import LANES
 from ringmul.generate.backends.avx2.modular import OnePrime, narrowed
 from ringmul.generate.ctext.source import Index, Source, Value
-from ringmul.generate.kernels.mlkem_wide import (
+from ringmul.generate.kernels import mlkem
+from ringmul.generate.kernels.mlkem_lanes import (
     MONTGOMERY,
-    describe_multiply_add,
     dot_bound,
+    multiply_add_signature,
     require_short_reduction,
     twisted_factors,
 )
@@ -48,9 +49,9 @@ def _dot(file: Source, modulus: int, terms: Sequence[tuple[Value, Sequence[Value
     return narrowed(file, even, odd, lambda: file.constant(inverse), lambda: file.constant(modulus))
 
 
-def prepare(file: Source, name: str, ntt: Ntt) -> None:
+def prepare(file: Source, name: str, ntt: Ntt, bound: int) -> None:
     summary = "From b to 2^16 (b0, z b1), and after that 2^16 (b1, b0)."
-    with file.function(name, summary, factor="int16_t *") as (factor,):
+    with file.function(name, mlkem.prepares(2 * ntt.n, summary, bound)) as (factor,):
         lanes = OnePrime(file, 16, ntt.modulus)
         with file.loop(ntt.n // LANES) as row:
             b = file.opaque(file.load(factor + LANES * row))
@@ -59,13 +60,9 @@ def prepare(file: Source, name: str, ntt: Ntt) -> None:
 
 
 def dot(file: Source, name: str, ntt: Ntt, rank: int, bound: int) -> None:
-    limit = dot_bound(ntt, bound, rank)
-    summary = (
-        f"The sum of {rank} products, for factors prepared from |b| <= {bound}; |sum| <= {limit}."
-    )
-    types = {"sum": "int16_t *", "row": "const int16_t *", "factors": "const int16_t *"}
+    signature = mlkem.dots(rank, 2 * rank * ntt.n, dot_bound(ntt, bound, rank))
     with (
-        file.function(name, summary, static=False, **types) as (total, row, factors),
+        file.function(name, signature) as (total, row, factors),
         file.loop(ntt.n // LANES) as turn,
     ):
         at = LANES * turn
@@ -80,9 +77,7 @@ def dot(file: Source, name: str, ntt: Ntt, rank: int, bound: int) -> None:
 
 
 def multiply_add(file: Source, name: str, ntt: Ntt, count: int, bound: int) -> None:
-    summary = describe_multiply_add(ntt, count, bound)
-    types = {"sum": "int16_t *", "a": "const int16_t *", "b": "const int16_t *", "first": "size_t"}
-    with file.function(name, summary, static=False, **types) as (total, a, b, first):
+    with file.function(name, multiply_add_signature(ntt, count, bound)) as (total, a, b, first):
         lanes = OnePrime(file, 16, ntt.modulus)
         with file.loop(count // LANES) as row:
             at = LANES * row
@@ -95,7 +90,7 @@ def multiply_add(file: Source, name: str, ntt: Ntt, count: int, bound: int) -> N
 def reduce(file: Source, name: str, ntt: Ntt) -> None:
     """A first reduction leaves less than q in magnitude. Of a and a + q, the one in [0, q) is then
     the smaller as an unsigned number."""
-    with file.function(name, f"Any values, to [0, {ntt.modulus}).", a="int16_t *") as (a,):
+    with file.function(name, mlkem.REDUCES) as (a,):
         lanes = OnePrime(file, 16, ntt.modulus)
         require_short_reduction(ntt.modulus)
         with file.loop(ntt.n // (2 * LANES)) as turn:

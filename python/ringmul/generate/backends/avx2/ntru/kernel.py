@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from ringmul.generate.backends.avx2 import intrinsics as avx2
 from ringmul.generate.ctext.source import Intrinsic, Pointer, Source, Value
 from ringmul.generate.kernels.ntru.application.kernel import HALF_BYTES, Kernel, Op
+from ringmul.generate.signature import (
+    Signature,
+)
 
 LANES = 16
 ODD_LANES = 0b10101010
@@ -128,16 +131,15 @@ class Avx2Kernel(Kernel[Value]):
 class Avx2Writer:
     lanes = LANES
 
-    def __init__(self, prefix: str, file: Source | None = None) -> None:
-        self._file = file or Source(prefix)
+    def __init__(self, file: Source) -> None:
+        self._file = file
 
     @contextmanager
-    def function(self, name: str, summary: str, /, **buffers: str) -> Iterator[Avx2Kernel]:
-        types = {buffer: f"{element} *" for buffer, element in buffers.items()}
-        with self._file.function(name, summary, static=False, **types) as pointers:
+    def function(self, name: str, signature: Signature) -> Iterator[Avx2Kernel]:
+        with self._file.function(name, signature) as pointers:
             yield (kernel := Avx2Kernel(self._file, pointers))
             for buffer in sorted(kernel.unused):
                 self._file.line(f"(void){buffer};")
 
-    def result(self) -> str:
-        return self._file.text()
+    def result(self) -> Source:
+        return self._file

@@ -7,13 +7,15 @@ from ringmul.generate.backends.helium.codec import LANE_BITS, LANES, pack_loop, 
 from ringmul.generate.backends.helium.vectors import broadcast, constant_vectors
 from ringmul.generate.kernels.mlkem import (
     FIELD_BITS,
+    REDUCED,
     N,
     Q,
     Update,
-    describe_accept,
-    describe_compress,
-    describe_decompress,
-    describe_noise,
+    accepts,
+    compresses,
+    decompresses,
+    samples_noise,
+    unpacks,
 )
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Function, Pointer, Register
@@ -44,7 +46,7 @@ def _update(code: Code, data: Pointer, value: Register, update: Update) -> None:
 
 
 def unpack(name: str, count: int) -> Function:
-    code = Code(name, f"{name}(int16_t *a, const uint8_t *in)\nReads {count} fields, modulo {Q}.")
+    code = Code(name, unpacks(count, REDUCED))
     data, source = code.pointer_argument("a"), code.pointer_argument("in")
     read = top_aligned_fields(code, source, FIELD_BITS)
     with code.loop("eight fields", count // LANES):
@@ -55,7 +57,7 @@ def unpack(name: str, count: int) -> Function:
 
 
 def decompress(name: str, bits: int, update: Update) -> Function:
-    code = Code(name, describe_decompress(name, bits, update))
+    code = Code(name, decompresses(bits, update))
     data, source = code.pointer_argument("a"), code.pointer_argument("in")
     read = top_aligned_fields(code, source, bits)
     with code.loop("eight fields", N // LANES):
@@ -68,7 +70,7 @@ def decompress(name: str, bits: int, update: Update) -> Function:
 def compress(name: str, bits: int) -> Function:
     """The rounding multiply has 32-bit lanes: its error is below 2^-17, and no quotient comes
     within 1 / 2q of a tie."""
-    code = Code(name, describe_compress(name, bits))
+    code = Code(name, compresses(bits))
     out, data = code.pointer_argument("out"), code.pointer_argument("a")
     factor = rounded_quotient(1 << 31 + bits, Q)
     with code.loop("eight quotients", N // LANES):
@@ -84,7 +86,7 @@ def compress(name: str, bits: int) -> Function:
 
 def noise2(name: str, update: Update) -> Function:
     """A byte holds two samples, and a multiplication moves one to each half of its word."""
-    code = Code(name, describe_noise(name, 2, update))
+    code = Code(name, samples_noise(2, update))
     data, source = code.pointer_argument("a"), code.pointer_argument("in")
     fives = broadcast(code, LANE_BITS, 0b0101)
     with code.loop("eight samples", N // LANES):
@@ -109,7 +111,7 @@ def _compactions() -> list[int]:
 
 def accept(name: str, length: int) -> Function:
     """Two dot products with the lanes' verdicts give a row of a table, and the next address."""
-    code = Code(name, describe_accept(name, length))
+    code = Code(name, accepts(length))
     end, source = code.pointer_argument("end"), code.pointer_argument("in")
     read = top_aligned_fields(code, source, FIELD_BITS)
     table = code.table("compactions", _compactions(), 1)

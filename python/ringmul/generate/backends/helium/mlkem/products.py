@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ringmul.algebra.ntt import rounded_quotient
 from ringmul.generate.backends.helium.modular import OnePrime
+from ringmul.generate.kernels import mlkem
 from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, require
 from ringmul.generate.kernels.lanes import Words
 from ringmul.generate.kernels.mlkem import NTT, N, Q
@@ -52,12 +53,8 @@ def _load_residues(code: Code, data: Pointer) -> list[Register]:
 def multiply_add(name: str, count: int, b_bound: int) -> Function:
     """`a` is in [0, q), so it can be the fixed factor of a Barrett multiplication once it is
     scaled. That leaves no Montgomery factor, and takes b as the transform leaves it."""
-    code = Code(
-        name,
-        f"{name}(int16_t *sum, const int16_t *a, const int16_t *b, size_t first)\n"
-        f"For a in [0, {Q}) and |b| <= {b_bound}, sum changes by at most {growth(b_bound)}; "
-        f"for |b| < {Q}, by {growth(Q - 1)}.",
-    )
+    room = HALFWORD_LIMIT - growth(b_bound)
+    code = Code(name, mlkem.multiplies(count, room, None, mlkem.REDUCED, b_bound))
     total, left, right = (code.pointer_argument(buffer) for buffer in ("sum", "a", "b"))
     first, lanes = code.argument(), OnePrime(code, 16, Q)
     roots = Factor.by_lane(chunks([*map(NTT.residue_root, range(NTT.residues))], LANES), Q)
@@ -84,7 +81,7 @@ def multiply_add(name: str, count: int, b_bound: int) -> Function:
 
 
 def reduce(name: str) -> Function:
-    code = Code(name, f"{name}(int16_t *a)\nFrom any values to [0, {Q}).")
+    code = Code(name, mlkem.REDUCES)
     data, lanes = code.pointer_argument("a"), OnePrime(code, 16, Q)
     require("a reduced value", BARRETT.reduced_bound(HALFWORD_LIMIT + 1), Q - 1)
     with code.loop("16 coefficients", N // (2 * LANES)):

@@ -5,18 +5,29 @@ from __future__ import annotations
 from ringmul.generate.backends.helium import codec
 from ringmul.generate.backends.helium.codec import LANE_BITS, LANES
 from ringmul.generate.backends.helium.vectors import constant_vectors
+from ringmul.generate.kernels.codec import (
+    DIGITS_PER_BYTE,
+    packs_digits,
+    reduces_modulo_3,
+    unpacks_digits,
+)
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import ByteCount, Function, Pointer, Register
+from ringmul.generate.signature import (
+    VOID,
+    Scalar,
+    Signature,
+    reads,
+    writes,
+)
 from ringmul.isa.helium import VECTOR_BYTES, VMLA, VMUL, VSHR, VSTRW, gather, scatter, vldr, vstr
 
-DIGITS_PER_BYTE = 5
 DIGIT = 2  # bytes, once unpacked
 DIGIT_OFFSETS = tuple(DIGITS_PER_BYTE * DIGIT * lane for lane in range(LANES))
 
 
-def _start(name: str, packs: bool, summary: str) -> tuple[Code, Pointer, Pointer]:
-    types = ("uint8_t", "uint16_t") if packs else ("uint16_t", "uint8_t")
-    code = Code(name, f"{name}({types[0]} *out, const {types[1]} *in)\n{summary}")
+def _start(name: str, signature: Signature) -> tuple[Code, Pointer, Pointer]:
+    code = Code(name, signature)
     return code, code.pointer_argument("out"), code.pointer_argument("in")
 
 
@@ -28,7 +39,7 @@ def _divide_by_3(code: Code, value: Register) -> Register:
 
 
 def _mod3(name: str, count: int) -> Function:
-    code, out, source = _start(name, False, f"Reduces {count} bytes modulo 3.")
+    code, out, source = _start(name, reduces_modulo_3(count))
     with code.loop("eight bytes", count // LANES):
         value = code(vldr(8, 16), source.at(step=LANES))
         _divide_by_3(code, value)
@@ -37,7 +48,7 @@ def _mod3(name: str, count: int) -> Function:
 
 
 def _unpack_digits(name: str, count: int) -> Function:
-    code, out, source = _start(name, False, f"Takes five digits from each of {count} bytes.")
+    code, out, source = _start(name, unpacks_digits(count))
     (offsets,) = constant_vectors(code, LANE_BITS, DIGIT_OFFSETS)
     with code.loop("eight bytes", count // LANES, pipelined=False):
         value = code(vldr(8, 16), source.at(step=LANES))
@@ -51,7 +62,7 @@ def _unpack_digits(name: str, count: int) -> Function:
 
 
 def _pack_digits(name: str, count: int) -> Function:
-    code, out, source = _start(name, True, f"Puts five digits in each of {count} bytes.")
+    code, out, source = _start(name, packs_digits(count))
     (offsets,) = constant_vectors(code, LANE_BITS, DIGIT_OFFSETS)
     with code.loop("eight bytes", count // LANES, pipelined=False):
         total = code(gather(16, 16), source.indexed(offsets, DIGIT_OFFSETS))
@@ -65,8 +76,8 @@ def _pack_digits(name: str, count: int) -> Function:
 
 
 def copy(name: str) -> Function:
-    code = Code(name, f"{name}(void *out, const void *in, size_t length)")
-    out, source = code.pointer_argument("out"), code.pointer_argument("in")
+    buffers = writes("out", VOID, "length"), reads("in", VOID, "length")
+    code, out, source = _start(name, Signature("Copies bytes.", *buffers, Scalar("length")))
     with code.loop("16 bytes", ByteCount(code.argument())):
         value = code(vldr(8, 8), source.at(step=VECTOR_BYTES))
         code(vstr(8, 8), value, out.at(step=VECTOR_BYTES))
@@ -84,6 +95,6 @@ def bulk_kernels(prefix: str, n: int, bits: int) -> list[Function]:
         _mod3(f"{prefix}{n}_mod3", whole(LANES)),
         _pack_digits(f"{prefix}{n}_pack_digits", digit_bytes),
         _unpack_digits(f"{prefix}{n}_unpack_digits", digit_bytes),
-        codec.pack(f"{prefix}{n}_pack", whole(LANES * LANES), bits),
+        codec.pack(f"{prefix}{n}_pack", whole(LANES * LANES), bits, signed=False),
         codec.unpack(f"{prefix}{n}_unpack", whole(LANES), bits),
     ]

@@ -9,6 +9,9 @@ from ringmul.generate.backends.helium.lanes16 import Lanes16
 from ringmul.generate.kernels.ntru.layers import COEFFICIENT
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import ByteCount, Function, Pointer, Register
+from ringmul.generate.signature import (
+    Signature,
+)
 from ringmul.isa.helium import VAND, VDUP, VECTOR_BYTES, VLDRW, VMLA, VMUL, VSHLC, VSHR, VSTRW
 from ringmul.isa.thumb import LDRH
 
@@ -60,16 +63,16 @@ class Vectors:
     ) -> AbstractContextManager[None]:
         return code.loop(title, count)
 
-    def leaves(self, name: str, description: str, size: int, count: int) -> Function:
-        code = Code(name, description)
+    def leaves(self, name: str, signature: Signature, size: int, count: int) -> Function:
+        code = Code(name, signature)
         node = code.pointer_argument("children")
         with code.loop("a node", count, pipelined=False):
             _solve(code, node, size)
             code.advance(node, NODE_BLOCKS * size * COEFFICIENT)
         return code.finish()
 
-    def unscale(self, name: str, description: str, factor: int, shift: int) -> Function:
-        code = Code(name, description)
+    def unscale(self, name: str, signature: Signature, factor: int, shift: int) -> Function:
+        code = Code(name, signature)
         out, root = code.pointer_argument("r"), code.pointer_argument("root")
         length, masks = code.argument(), code(VDUP["32"], code.argument())
         with code.loop("eight coefficients", ByteCount(length)):

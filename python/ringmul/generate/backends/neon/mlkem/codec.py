@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from ringmul.generate.backends.neon.codec import gather, kernel, store_group
+from ringmul.generate.kernels import mlkem
 from ringmul.generate.kernels.bit_fields import GROUP
 from ringmul.generate.kernels.mlkem import FIELD_BITS, Update
-from ringmul.generate.kernels.mlkem_wide import LANE_BITS, compaction_table, compression_factor
+from ringmul.generate.kernels.mlkem_lanes import LANE_BITS, compaction_table, compression_factor
 from ringmul.generate.machine.aarch64_builder import AArch64Code
 from ringmul.generate.machine.builder import chunks
 from ringmul.generate.machine.code import Condition, Function, Pointer, Register
 from ringmul.isa import aarch64, neon
 from ringmul.isa.neon import VECTOR_BYTES
 
-READER = "int16_t *a, const uint8_t *packed"
 UPDATES = {Update.ADD: neon.ADD["8h"], Update.SUBTRACT: neon.SUB["8h"]}
 
 
@@ -46,10 +46,10 @@ def _read(
 
 
 def decompress(name: str, n: int, modulus: int, bits: int, update: Update) -> Function:
-    code = kernel(name, READER, f"a {update.value} round({modulus} field / {1 << bits}).")
+    code = kernel(name, mlkem.decompresses(bits, update))
 
     def scaled(fields: Register) -> Register:
-        mask = code.vector_constant((1 << bits) - 1 << LANE_BITS - 1 - bits)
+        mask = code.vector_constant(((1 << bits) - 1) << (LANE_BITS - 1 - bits))
         fraction = code(neon.AND, code(neon.USHR["8h"], fields, 1), mask)
         return code(neon.SQRDMULH["8h"], fraction, code.vector_constant(modulus))
 
@@ -58,7 +58,7 @@ def decompress(name: str, n: int, modulus: int, bits: int, update: Update) -> Fu
 
 def noise2(name: str, n: int, update: Update) -> Function:
     """A table turns sixteen nibbles at a time into signed bytes."""
-    code = kernel(name, READER, f"a {update.value} noise from -2 to 2.")
+    code = kernel(name, mlkem.samples_noise(2, update))
     a, packed = code.pointer_argument("a"), code.pointer_argument("packed")
     values = [(nibble & 3).bit_count() - (nibble >> 2).bit_count() for nibble in range(16)]
     with code.loop("four vectors", n // (4 * GROUP)):
@@ -78,7 +78,7 @@ def noise2(name: str, n: int, update: Update) -> Function:
 
 def pack(name: str, n: int) -> Function:
     """Each two fields make three bytes, which ST3 interleaves."""
-    code = kernel(name, "uint8_t *out, const int16_t *a", f"Packs values below 2^{FIELD_BITS}.")
+    code = kernel(name, mlkem.PACKS)
     out, a = code.pointer_argument("out"), code.pointer_argument("a")
     with code.loop("four groups", n // (4 * GROUP)):
         pairs = [code.many(neon.LD2["8h"], a.at(step=2 * VECTOR_BYTES)) for _ in range(2)]
@@ -91,8 +91,7 @@ def pack(name: str, n: int) -> Function:
 
 
 def compress(name: str, n: int, modulus: int, bits: int) -> Function:
-    summary = f"Packs round({1 << bits} a / {modulus}), for any a."
-    code = kernel(name, "uint8_t *out, int16_t *a", summary)
+    code = kernel(name, mlkem.compresses(bits))
     out, a = code.pointer_argument("out"), code.pointer_argument("a")
     factor, constant, groups = (
         compression_factor(modulus, bits, LANE_BITS - 1),
@@ -126,11 +125,7 @@ def _verdicts(code: AArch64Code, modulus: int, vectors: Sequence[Register]) -> R
 
 
 def accept(name: str, modulus: int, length: int) -> Function:
-    summary = (
-        f"Appends the fields of {length} bytes that are below {modulus}, and returns the new end.\n"
-        "Its addresses depend on `packed`, which is public."
-    )
-    code = kernel(name, "int16_t *end, const uint8_t *packed", summary)
+    code = kernel(name, mlkem.accepts(length))
     end, packed = code.pointer_argument("end"), code.pointer_argument("packed")
     table = code.table("compaction", compaction_table(), 1)
     rows = tuple(range(0, 256 * VECTOR_BYTES, VECTOR_BYTES))
@@ -148,8 +143,7 @@ def accept(name: str, modulus: int, length: int) -> Function:
 
 def out_of_range(name: str, n: int, modulus: int) -> Function:
     """The junk below a field cannot lift it past the next value."""
-    summary = f"Returns a word that is not zero if a field is {modulus} or more."
-    code = kernel(name, "const uint8_t *packed, size_t length", summary)
+    code = kernel(name, mlkem.CHECKS_RANGE)
     packed, length, groups = code.pointer_argument("packed"), code.argument(), 8
     maxima = [code.vector_literal(0) for _ in range(2)]
     with code.repeat_while(f"{n} fields", Condition.HI):

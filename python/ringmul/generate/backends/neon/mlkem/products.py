@@ -12,10 +12,11 @@ from collections.abc import Iterable, Sequence
 from ringmul.algebra.ntt import Ntt
 from ringmul.generate.backends.neon.codec import kernel
 from ringmul.generate.backends.neon.modular import NeonLanes
-from ringmul.generate.kernels.mlkem_wide import (
+from ringmul.generate.kernels import mlkem
+from ringmul.generate.kernels.mlkem_lanes import (
     MONTGOMERY,
-    describe_multiply_add,
     dot_bound,
+    multiply_add_signature,
     require_short_reduction,
     twisted_factors,
 )
@@ -76,9 +77,9 @@ def _dot(code: AArch64Code, modulus: int, terms: Iterable[Term]) -> list[Registe
     return [_montgomery(code, modulus, halves) for halves in totals]
 
 
-def prepare(name: str, ntt: Ntt) -> Function:
+def prepare(name: str, ntt: Ntt, bound: int) -> Function:
     summary = "Each eight residues become two vectors of factors; the third ones follow them all."
-    code = kernel(name, "int16_t *factor", summary)
+    code = kernel(name, mlkem.prepares(3 * ntt.n // 2, summary, bound))
     factor, lanes = code.pointer_argument("factor"), _lanes(code, ntt)
     source, thirds = code.offset_copy(factor, 0), code.offset_copy(factor, 2 * ntt.n)
     roots = _roots(lanes, ntt)
@@ -91,11 +92,7 @@ def prepare(name: str, ntt: Ntt) -> Function:
 
 
 def dot(name: str, ntt: Ntt, rank: int, bound: int) -> Function:
-    summary = (
-        f"The sum of {rank} products, for factors prepared from |b| <= {bound}; "
-        f"|sum| <= {dot_bound(ntt, bound, rank)}."
-    )
-    code = kernel(name, "int16_t *sum, const int16_t *row, const int16_t *factors", summary)
+    code = kernel(name, mlkem.dots(rank, rank * 3 * ntt.n // 2, dot_bound(ntt, bound, rank)))
     total, row, factors = map(code.pointer_argument, ("sum", "row", "factors"))
     entries = [code.offset_copy(row, 2 * ntt.n * k) for k in range(rank)]
     thirds = code.offset_copy(factors, 2 * ntt.n)
@@ -117,8 +114,7 @@ def dot(name: str, ntt: Ntt, rank: int, bound: int) -> Function:
 
 
 def multiply_add(name: str, ntt: Ntt, count: int, bound: int) -> Function:
-    summary = describe_multiply_add(ntt, count, bound)
-    code = kernel(name, "int16_t *sum, const int16_t *a, const int16_t *b, size_t first", summary)
+    code = kernel(name, multiply_add_signature(ntt, count, bound))
     total, a, b = map(code.pointer_argument, ("sum", "a", "b"))
     first, lanes = code.argument(), _lanes(code, ntt)
     roots = _roots(lanes, ntt)
@@ -136,7 +132,7 @@ def reduce(name: str, ntt: Ntt) -> Function:
     """A first reduction leaves less than q in magnitude. Of a and a + q, the one in [0, q) is then
     the smaller as an unsigned number."""
     require_short_reduction(ntt.modulus)
-    code = kernel(name, "int16_t *a", f"Any values, to [0, {ntt.modulus}).")
+    code = kernel(name, mlkem.REDUCES)
     a, lanes = code.pointer_argument("a"), _lanes(code, ntt)
     with code.loop("four vectors", ntt.n // (4 * LANES)):
         for at in range(0, 4 * VECTOR_BYTES, VECTOR_BYTES):

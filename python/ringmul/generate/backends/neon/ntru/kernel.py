@@ -8,6 +8,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from ringmul.generate.kernels.ntru.application.kernel import HALF_BYTES, Kernel, Op
 from ringmul.generate.machine.aarch64_builder import AArch64Code
 from ringmul.generate.machine.code import Address, Function, Lane, Operand, Register
+from ringmul.generate.signature import (
+    Signature,
+)
 from ringmul.isa import neon
 from ringmul.isa.forms import Form
 
@@ -25,17 +28,17 @@ _OPS = {
     Op.XOR: neon.EOR,
     Op.SHUFFLE8: neon.TBL,
 }
-_ELEMENT_BYTES = {"uint8_t": 1, "uint16_t": 2, "uint32_t": 4, "int32_t": 4}
 
 
 class NeonKernel(Kernel[Register]):
     lanes = LANES
     registers = 32
 
-    def __init__(self, code: AArch64Code, buffers: Mapping[str, str]) -> None:
+    def __init__(self, code: AArch64Code, buffers: Mapping[str, int]) -> None:
+        """`buffers` gives the bytes of each one's elements."""
         self.code = code
         self._pointers = {name: code.pointer_argument(name) for name in buffers}
-        self._sizes = {name: _ELEMENT_BYTES[kind.split()[-1]] for name, kind in buffers.items()}
+        self._sizes = buffers
         self._origins = dict.fromkeys(buffers, 0)  # in bytes; a pointer goes there when it must
 
     def _at(self, buffer: str, offset: int) -> Address:
@@ -134,11 +137,9 @@ class NeonWriter:
         self._functions: list[Function] = []
 
     @contextmanager
-    def function(self, name: str, summary: str, /, **buffers: str) -> Iterator[NeonKernel]:
-        symbol = f"{self._prefix}_{name}"
-        parameters = ", ".join(f"{kind} *{buffer}" for buffer, kind in buffers.items())
-        code = AArch64Code(symbol, f"{symbol}({parameters})\n{summary}", clears_vectors=False)
-        yield NeonKernel(code, buffers)
+    def function(self, name: str, signature: Signature) -> Iterator[NeonKernel]:
+        code = AArch64Code(f"{self._prefix}_{name}", signature, clears_vectors=False)
+        yield NeonKernel(code, {one.name: one.element.bits // 8 for one in signature.buffers})
         self._functions.append(code.finish())
 
     def result(self) -> list[Function]:

@@ -5,6 +5,11 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable, Sequence
 
+from ringmul.generate.kernels.codec import (
+    DIGITS_PER_BYTE,
+    reduces_modulo_3,
+    unpacks_digits,
+)
 from ringmul.generate.kernels.ntru.application.kernel import (
     HALF_BYTES,
     NO_BYTE,
@@ -14,13 +19,18 @@ from ringmul.generate.kernels.ntru.application.kernel import (
     Writer,
 )
 from ringmul.generate.plan import PlanError
+from ringmul.generate.signature import (
+    BYTE,
+    INT32,
+    UINT16,
+    Signature,
+    reads,
+    writes,
+)
 
 GROUP = 8
-DIGITS_PER_BYTE = 5
 KEY_BITS = 30
 LEAST_DEGREE = 97  # a pass of digits, and the few that it reads beyond them
-PACKING = {"out": "uint8_t", "in": "const uint16_t"}
-UNPACKING = {"out": "uint16_t", "in": "const uint8_t"}
 
 
 def _gather(kernel: Kernel[V], value: V, pairs: Iterable[tuple[int, int]]) -> V:
@@ -105,26 +115,33 @@ def write_codec(writer: Writer[V], n: int, bits: int) -> None:
     plain = (n - 1) // HALF_BYTES * HALF_BYTES
     ternary = (n - 1) // (HALF_BYTES * DIGITS_PER_BYTE) * HALF_BYTES
     groups = ((n - 1) // GROUP - 1) // 2 * 2  # 16 bytes from the last one end in the next
-    with writer.function(
-        f"bulk{n}_mod3", f"Reduces {plain} bytes modulo 3.", **UNPACKING
-    ) as kernel:
+    with writer.function(f"bulk{n}_mod3", reduces_modulo_3(plain)) as kernel:
         _split_digits(kernel, plain, 1)
-    summary = f"Puts five digits in each of {ternary} bytes."
-    with writer.function(f"bulk{n}_pack_digits", summary, **PACKING) as kernel:
+    joins = Signature(
+        "Puts five digits in each byte. It reads three values more than those.",
+        writes("out", BYTE, ternary),
+        reads("in", UINT16, DIGITS_PER_BYTE * (ternary - 1) + GROUP, range(3)),
+    )
+    with writer.function(f"bulk{n}_pack_digits", joins) as kernel:
         _join_digits(kernel, ternary)
-    summary = f"Takes five digits from each of {ternary} bytes."
-    with writer.function(f"bulk{n}_unpack_digits", summary, **UNPACKING) as kernel:
+    with writer.function(f"bulk{n}_unpack_digits", unpacks_digits(ternary)) as kernel:
         _split_digits(kernel, ternary, DIGITS_PER_BYTE)
-    summary = f"{groups} groups of eight values of {bits} bits. It reaches into the next group."
-    with writer.function(f"bulk{n}_pack", f"Packs {summary}", **PACKING) as kernel:
+    count, reach = GROUP * groups, (groups - 1) * bits + HALF_BYTES
+    summary = f"fields of {bits} bits. It reaches into the bytes of the next eight."
+    packing = Signature(f"Packs {summary}", writes("out", BYTE, reach), reads("in", UINT16, count))
+    with writer.function(f"bulk{n}_pack", packing) as kernel:
         _pack(kernel, groups, bits)
-    with writer.function(f"bulk{n}_unpack", f"Unpacks {summary}", **UNPACKING) as kernel:
+    fields = writes("out", UINT16, count, range(1 << bits))
+    unpacking = Signature(f"Reads {summary}", fields, reads("in", BYTE, reach))
+    with writer.function(f"bulk{n}_unpack", unpacking) as kernel:
         _unpack(kernel, groups, [(k * bits, (1 << bits) - 1) for k in range(GROUP)], 1)
     quads = ((n - 1) // 4 - 1) // 2 * 2
-    summary = (
-        f"Puts {KEY_BITS} bits at the top of each of {4 * quads} keys. It reads one byte more."
+    keys = Signature(
+        f"Puts {KEY_BITS} bits at the top of each key. It reads one byte more than those.",
+        writes("out", INT32, 4 * quads),
+        reads("in", BYTE, 4 * quads * KEY_BITS // 8 + 1),
     )
-    with writer.function(f"bulk{n}_keys", summary, **UNPACKING | {"out": "int32_t"}) as kernel:
+    with writer.function(f"bulk{n}_keys", keys) as kernel:
         ends = range(KEY_BITS, 5 * KEY_BITS, KEY_BITS)
         halves = [half for end in ends for half in ((end - 32, 0xFFFC), (end - 16, 0xFFFF))]
         _unpack(kernel, quads, halves, 2)

@@ -7,6 +7,11 @@ from collections.abc import Sequence
 
 from ringmul.algebra.divsteps import F_SIGN, G_SIGN, F, G
 from ringmul.generate.kernels.ntru.application.kernel import Kernel, Op, V, Writer
+from ringmul.generate.signature import (
+    UINT32,
+    Signature,
+    updates,
+)
 
 WORKING_REGISTERS = {2: 7, 3: 14}  # by modulus
 
@@ -84,5 +89,6 @@ def write_divsteps(writer: Writer[V], n: int) -> None:
         summary = (
             f"Takes every step modulo {p}, on polynomials of {words} words of {word_bits} bits."
         )
-        with writer.function(f"divsteps{n}_mod{p}", summary, planes="uint32_t") as kernel:
+        planes = updates("planes", UINT32, (2 * p - 2) * words * writer.lanes // 2)
+        with writer.function(f"divsteps{n}_mod{p}", Signature(summary, planes)) as kernel:
             _steps(kernel, n, words, p)

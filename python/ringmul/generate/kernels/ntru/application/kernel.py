@@ -9,7 +9,11 @@ from enum import Enum, auto
 from typing import Generic, Protocol, TypeVar
 
 from ringmul.algebra.linear import combine
+from ringmul.generate.ctext.source import Source
 from ringmul.generate.machine.code import Function
+from ringmul.generate.signature import (
+    Signature,
+)
 
 V = TypeVar("V")
 HALF_BYTES = 16  # shuffles stay inside this much of a vector
@@ -134,9 +138,6 @@ class Writer(Protocol[V]):
 
     lanes: int
 
-    def function(
-        self, name: str, summary: str, /, **buffers: str
-    ) -> AbstractContextManager[Kernel[V]]:
-        """`buffers` are the parameters, each with the C type of its elements."""
+    def function(self, name: str, signature: Signature) -> AbstractContextManager[Kernel[V]]: ...
 
-    def result(self) -> list[Function] | str: ...
+    def result(self) -> list[Function] | Source: ...

@@ -18,8 +18,14 @@ from ringmul.algebra.striding import Lanes
 from ringmul.algebra.toeplitz import NODE_BLOCKS, Layers, Split
 from ringmul.generate.kernels.ntru.application.kernel import Kernel, V, Writer
 from ringmul.generate.plan import PlanError
-
-VALUES, FIXED_VALUES = "uint16_t", "const uint16_t"
+from ringmul.generate.signature import (
+    UINT16,
+    Buffer,
+    Signature,
+    reads,
+    updates,
+    writes,
+)
 
 
 @dataclass(frozen=True)
@@ -96,6 +102,22 @@ class Product(Generic[V]):
     def _unscaling(self) -> tuple[int, int]:
         return Layers(self.plan.splits + self.solver.splits, 1).unscaling(Kernel.bits)
 
+    def _branch(self, blocks: int) -> int:
+        """The length of a branch, whose node takes so many blocks."""
+        return blocks * self.plan.size(1)
+
+    def _branches(self, blocks: int) -> int:
+        return self.plan.splits[0].points * self._branch(blocks)
+
+    def _spread(self, blocks: int) -> int:
+        """The length of all the leaves of a branch."""
+        return blocks * self.leaves * self.plan.leaf
+
+    @property
+    def _scratch(self) -> Buffer:
+        """The nodes above the leaves are at most two thirds as long, and have up to two blocks."""
+        return writes("scratch", UINT16, 2 * self._spread(2) // 3)
+
     def name(self, role: str) -> str:
         """It holds the sizes that the caller must agree on."""
         return f"{self.method.name}{self.plan.size()}x{self.leaves * self.plan.leaf}_{role}"
@@ -131,26 +153,28 @@ class Product(Generic[V]):
             ends = (source, blocks * split.ways), (target, blocks * split.points)
             self._layer(kernel, depth, program, *ends)
 
-        with self.writer.function(
-            self.name(f"{role}_branches"),
+        signature = Signature(
             f"Splits the root's {role}.",
-            branches=VALUES,
-            root=FIXED_VALUES,
-        ) as kernel:
+            writes("branches", UINT16, self._branches(blocks)),
+            reads("root", UINT16, (blocks if role == "matrix" else 1) * self.plan.size()),
+        )
+        with self.writer.function(self.name(f"{role}_branches"), signature) as kernel:
             layer(kernel, 0, "root", "branches")
-        with self.writer.function(
-            self.name(f"{role}_leaves"),
+        signature = Signature(
             f"Splits a branch's {role} down to {self.leaves} leaves of size {self.plan.leaf}.",
-            leaves=VALUES,
-            branch=FIXED_VALUES,
-            scratch=VALUES,
-        ) as kernel:
+            writes("leaves", UINT16, self._spread(blocks)),
+            reads("branch", UINT16, self._branch(blocks)),
+            self._scratch,
+        )
+        with self.writer.function(self.name(f"{role}_leaves"), signature) as kernel:
             for depth in range(1, len(self.plan.splits)):
                 layer(kernel, depth, self._home(depth), self._home(depth + 1))
 
     def _home(self, depth: int) -> str:
         """Where a branch's nodes below `depth` splits lie."""
-        return "branch" if depth == 1 else ("leaves", "scratch")[len(self.plan.splits) - depth & 1]
+        return (
+            "branch" if depth == 1 else ("leaves", "scratch")[(len(self.plan.splits) - depth) % 2]
+        )
 
     def _unscaled_join(
         self, split: Split, lanes: Lanes[Later[V]], at: Sequence[Later[V]]
@@ -164,26 +188,27 @@ class Product(Generic[V]):
         def layer(
             kernel: Kernel[V], depth: int, program: Program[V], source: str, target: str
         ) -> None:
-            split, blocks = self.plan.splits[depth], self.method.result_blocks
+            split = self.plan.splits[depth]
             ends = (source, blocks * split.points), (target, blocks * split.ways)
             self._layer(kernel, depth, program, *ends)
 
-        with self.writer.function(
-            self.name("join_leaves"),
+        blocks = self.method.result_blocks
+        signature = Signature(
             "Solves a branch from its leaves, which it may overwrite.",
-            branch=VALUES,
-            leaves=VALUES,
-            scratch=VALUES,
-        ) as kernel:
+            writes("branch", UINT16, self._branch(blocks)),
+            updates("leaves", UINT16, self._spread(blocks)),
+            self._scratch,
+        )
+        with self.writer.function(self.name("join_leaves"), signature) as kernel:
             for depth in reversed(range(1, len(self.plan.splits))):
                 layer(kernel, depth, self.method.join, self._home(depth + 1), self._home(depth))
         valid = Kernel.bits - self._unscaling[1]
-        with self.writer.function(
-            self.name("join_branches"),
+        signature = Signature(
             f"Solves the root from its branches. {valid} bits of each value are valid.",
-            root=VALUES,
-            branches=FIXED_VALUES,
-        ) as kernel:
+            writes("root", UINT16, blocks * self.plan.size()),
+            reads("branches", UINT16, self._branches(blocks)),
+        )
+        with self.writer.function(self.name("join_branches"), signature) as kernel:
             layer(kernel, 0, self._unscaled_join, "branches", "root")
 
     def write(self) -> None:
@@ -191,13 +216,13 @@ class Product(Generic[V]):
         self._splits("matrix", method.matrices, method.matrix_blocks)
         self._splits("vector", method.vectors, method.result_blocks)
         strides = {"vectors": method.result_blocks * leaf, "matrices": method.matrix_blocks * leaf}
+        signature = Signature(
+            f"Replaces each of {self.leaves} vectors by its product.",
+            updates("vectors", UINT16, self._spread(method.result_blocks)),
+            reads("matrices", UINT16, self._spread(method.matrix_blocks)),
+        )
         with (
-            self.writer.function(
-                self.name("solve"),
-                f"Replaces each of {self.leaves} vectors by its product.",
-                vectors=VALUES,
-                matrices=FIXED_VALUES,
-            ) as kernel,
+            self.writer.function(self.name("solve"), signature) as kernel,
             kernel.loop("a leaf", self.leaves, **strides),
         ):
             self.solver.solve(kernel, leaf)

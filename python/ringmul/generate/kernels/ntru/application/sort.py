@@ -6,10 +6,15 @@ from collections.abc import Sequence
 from typing import Generic
 
 from ringmul.generate.kernels.ntru.application.kernel import Kernel, Op, V, Writer
+from ringmul.generate.signature import (
+    INT32,
+    Buffer,
+    Signature,
+    updates,
+)
 
 BLOCK_BITS = 6
 BLOCK = 1 << BLOCK_BITS
-KEYS = "int32_t"
 
 
 class _Block(Generic[V]):
@@ -87,21 +92,25 @@ def _exchange(kernel: Kernel[V], mirrored: bool) -> None:
         kernel.store("high", other, facing(kernel(Op.MAX32, *pair)))
 
 
+def _block(name: str) -> Buffer:
+    return updates(name, INT32, BLOCK).aligned(4)
+
+
 def write_sort(writer: Writer[V]) -> None:
     def merge(top: int, reverse: bool) -> list[tuple[int, bool]]:
         return [(bit, reverse and bit == top) for bit in range(top, -1, -1)]
 
-    with writer.function("block_sort", f"Sorts {BLOCK} keys.", keys=KEYS) as kernel:
+    with writer.function("block_sort", Signature("Sorts.", _block("keys"))) as kernel:
         block = _Block(kernel, in_order=False)
         block.compare([level for top in range(BLOCK_BITS) for level in merge(top, True)])
         block.store()
     with writer.function(
-        "block_merge", f"Sorts {BLOCK} keys that are bitonic.", keys=KEYS
+        "block_merge", Signature("Sorts keys that are bitonic.", _block("keys"))
     ) as kernel:
         block = _Block(kernel, in_order=True)
         block.compare(merge(BLOCK_BITS - 1, False))
         block.store()
     for name, other in ("block_exchange", "i"), ("block_exchange_mirrored", f"{BLOCK - 1} - i"):
-        summary = f"Orders low[i] and high[{other}], for {BLOCK} keys."
-        with writer.function(name, summary, low=KEYS, high=KEYS) as kernel:
+        summary = f"Orders low[i] and high[{other}]."
+        with writer.function(name, Signature(summary, _block("low"), _block("high"))) as kernel:
             _exchange(kernel, mirrored=other != "i")

@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ringmul.algebra.ntt import Ntt, rounded_quotient
+from ringmul.generate.kernels import mlkem
 from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, WORD_LIMIT, require
 from ringmul.generate.kernels.reducers import Barrett, Factor, montgomery_bound
 from ringmul.generate.kernels.vector_ntt import lanes_of
+from ringmul.generate.signature import (
+    Signature,
+)
 
 LANE_BITS = 16
 MONTGOMERY = 1 << LANE_BITS
@@ -39,11 +43,11 @@ def dot_bound(ntt: Ntt, bound: int, terms: int) -> int:
     return montgomery_bound(total, ntt.modulus, LANE_BITS)
 
 
-def describe_multiply_add(ntt: Ntt, count: int, bound: int) -> str:
+def multiply_add_signature(ntt: Ntt, count: int, bound: int) -> Signature:
     """The old sum may be a transform. The new one is reduced, which spares the inverse that."""
     total = product_bound(ntt.modulus, bound + dot_bound(ntt, bound, 1), [1])
     require("a reduced sum", total, dot_bound(ntt, bound, max(RANKS)))
-    return f"sum += a b, for {count} coefficients and |b| <= {bound}; |sum| <= {total} afterwards."
+    return mlkem.multiplies(count, bound, total, mlkem.FIELDS, bound)
 
 
 def compression_factor(modulus: int, bits: int, shift: int) -> int:

@@ -3,7 +3,7 @@
 import pytest
 
 from ringmul.generate.backends.neon.ntt import transform
-from ringmul.generate.kernels import mlkem_wide
+from ringmul.generate.kernels import mlkem_lanes
 from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, RangeError
 from ringmul.generate.kernels.mlkem import NTT, Q
 
@@ -23,8 +23,8 @@ def test_only_large_inputs_are_reduced(inverse):
 
 def test_what_could_overflow_is_refused():
     with pytest.raises(RangeError, match="a sum of products"):
-        mlkem_wide.dot_bound(NTT, HALFWORD_LIMIT, 100)
+        mlkem_lanes.dot_bound(NTT, HALFWORD_LIMIT, 100)
     with pytest.raises(RangeError, match="other operand"):
-        mlkem_wide.dot_bound(NTT, 2 * HALFWORD_LIMIT, 1)
+        mlkem_lanes.dot_bound(NTT, 2 * HALFWORD_LIMIT, 1)
     with pytest.raises(RangeError, match="error of a quotient"):
-        mlkem_wide.compression_factor(Q, 10, 8)
+        mlkem_lanes.compression_factor(Q, 10, 8)
