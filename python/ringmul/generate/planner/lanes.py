@@ -28,7 +28,7 @@ class Array(NamedTuple):
 
     @property
     def type(self) -> str:
-        return f"{'u' * (not self.signed)}int{self.bits}_t"
+        return f"{'' if self.signed else 'u'}int{self.bits}_t"
 
     def row(self, start: int = 0, stride: int = 0) -> Row:
         return Row(self, start, stride)

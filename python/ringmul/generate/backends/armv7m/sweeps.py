@@ -129,10 +129,10 @@ class _M4Words(_Words):
         return self.code(MLS, self.code(thumb.ASR, a, 31), self.code.literal(modulus), a)
 
     def multiply(self, a: Register, factor: Factor) -> Register:
-        code, twiddle = self.code, self.words(factor)
-        quotient = code(thumb.SMMULR, a, twiddle[0])
-        product = a if factor.is_one else code(MUL, a, twiddle[1])
-        return code(MLS, quotient, code.literal(factor.modulus), product)
+        lanes, twiddle = BarrettWords(self.code, factor.modulus), self.words(factor)
+        quotient = lanes.quotient(a, twiddle)
+        product = a if factor.is_one else self.code(MUL, a, twiddle[1])
+        return lanes.less_multiple(product, quotient)
 
 
 class _M3Words(_Words):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ringmul.algebra.splitting import Splitting
 from ringmul.generate.backends.avx2 import intrinsics as x86
-from ringmul.generate.backends.avx2.modular import ODD_LANES, Avx2Lanes
+from ringmul.generate.backends.avx2.modular import ODD_LANES, Avx2Lanes, narrowed
 from ringmul.generate.backends.c_sweeps import CLanes, CMachine
 from ringmul.generate.ctext.source import VECTOR_BITS, XMM, Intrinsic, Pointer, Value
 from ringmul.generate.ctext.standalone import CFile
@@ -124,14 +124,13 @@ class _Vectors(CLanes, Avx2Lanes):
         for out in range(0, length, width):
             even, odd = totals[out, 0], totals[out, 1]
             if self.bits == 16:
-                low = file(x86.BLEND[16], even, file(x86.SHIFT_LEFT[32], odd, 16), ODD_LANES)
-                excess = file(x86.MULHI, file(x86.MULLO[16], low, inverse), modulus)
+                result = narrowed(file, even, odd, lambda: inverse, lambda: modulus)
             else:
                 quotients = (file(x86.MUL_EVEN_WORDS, total, inverse) for total in (even, odd))
-                excess = self._high_halves(
-                    *(file(x86.MUL_EVEN_WORDS, t, modulus) for t in quotients)
-                )
-            file.store(image + out, self.subtract(self._high_halves(even, odd), excess))
+                multiples = (file(x86.MUL_EVEN_WORDS, one, modulus) for one in quotients)
+                excess = self._high_halves(*multiples)
+                result = self.subtract(self._high_halves(even, odd), excess)
+            file.store(image + out, result)
 
 
 class Avx2(CMachine):

@@ -26,7 +26,7 @@ class _Lane(Value):
 
 
 def _vector(bits: int, signed: bool = True) -> str:
-    return f"{'u' * (not signed)}int{bits}x{VECTOR_BITS // bits}_t"
+    return f"{'' if signed else 'u'}int{bits}x{VECTOR_BITS // bits}_t"
 
 
 class _Vectors(CLanes, BarrettLanes[Value, Value]):
@@ -122,7 +122,7 @@ class _Vectors(CLanes, BarrettLanes[Value, Value]):
         return self._call("vandq", a, self.constant((1 << bits) - 1))
 
     def sign_extend(self, a: Value, bits: int) -> Value:
-        sign = 1 << bits - 1
+        sign = 1 << (bits - 1)
         return self.offset(self._call("veorq", a, self.constant(sign)), -sign)
 
     def lift(self, a: Value, modulus: int) -> Value:

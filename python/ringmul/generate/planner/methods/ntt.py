@@ -188,7 +188,7 @@ class _Plan:
         """`reductions` says how many of the two transformed operands are reduced."""
         task, machine, n = self.task, self.machine, self.task.ring.n
         prime = transform.splitting.modulus
-        tag = f"_mod{prime}" * self.combines
+        tag = f"_mod{prime}" if self.combines else ""
         expanded = Array("prepared", machine.bits) if self.expands else None
         a, a_bound = transform.forward(self._entry(task.a, None), n, reductions > 1)
         b, b_bound = transform.forward(self._entry(task.b, task.small), n, reductions > 0, expanded)
@@ -311,11 +311,14 @@ class _Plan:
             )
             for prime, one in zip(self.primes, each, strict=True)
         ]
-        above = [f"zero padding to x^{shape.n}-1, then modulo {ring.polynomial}"] * self.padded
+        above = []
+        if self.padded:
+            above.append(f"zero padding to x^{shape.n}-1, then modulo {ring.polynomial}")
         if not self.direct:
-            centring = ", centred" * self.centred
+            centring = ", centred" if self.centred else ""
             above.append(f"lift to the integers{centring}: results up to {self.result_bound}")
-        above += [f"CRT of {len(each)} primes"] * self.combines
+        if self.combines:
+            above.append(f"CRT of {len(each)} primes")
         return Node.chain(*above, leaves=leaves) if above else leaves[0]
 
 
@@ -392,7 +395,7 @@ def candidates(task: Task, machines: Sequence[Machine]) -> Iterator[Candidate]:
             yield refused(f"ntt{machine.bits}", f"the operands do not fit {machine.bits}-bit lanes")
             continue
         for shape in _shapes(task, machine):
-            size = f"{shape.residues}x{shape.residue_length}{'-gt' * shape.good_thomas}"
+            size = f"{shape.residues}x{shape.residue_length}{'-gt' if shape.good_thomas else ''}"
             for kind, build in ("ntt", _direct), ("lifted", _lifted):
                 yield Candidate(
                     f"{kind}{machine.bits}-{size}", partial(build, task, machine, shape)
