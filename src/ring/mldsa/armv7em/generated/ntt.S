@@ -283,88 +283,88 @@ ringmul_mldsa_forward:
     str.w r3, [sp, #12]
     /* layers 6 to 8 */
 1:
-    ldr.w r8, [r0, #24]
-    ldr.w r10, [r2, #4]
-    ldr.w r3, [r0]
-    ldr.w r7, [r0, #20]
-    ldr.w r6, [r0, #16]
     ldr.w r12, [r0, #4]
+    ldr.w r8, [r0, #24]
+    ldr.w r6, [r0, #16]
+    ldr.w r10, [r2]
+    ldr.w r11, [r2, #4]
+    ldr.w r3, [r0]
+    ldr.w r9, [r0, #28]
     ldr.w r4, [r0, #8]
-    ldr.w r9, [r2]
     ldr.w r5, [r0, #12]
-    mla r11, r7, r10, r12
-    mla lr, r8, r10, r4
-    smmulr r7, r7, r9
-    smmulr r8, r8, r9
-    mls r8, r8, r1, lr
-    mls lr, r7, r1, r11
-    mla r11, r6, r10, r3
-    ldr.w r7, [r0, #28]
-    smmulr r6, r6, r9
-    mls r6, r6, r1, r11
-    mla r10, r7, r10, r5
-    rsb r4, r8, r4, lsl #1
-    smmulr r7, r7, r9
+    ldr.w r7, [r0, #20]
+    smmulr lr, r8, r10
+    mla r8, r8, r11, r4
+    mls r8, lr, r1, r8
+    smmulr lr, r9, r10
+    mla r9, r9, r11, r5
+    mls lr, lr, r1, r9
+    smmulr r9, r6, r10
+    rsb r5, lr, r5, lsl #1
+    smmulr r10, r7, r10
+    mla r6, r6, r11, r3
+    add r0, r0, #32
+    mls r6, r9, r1, r6
+    mla r7, r7, r11, r12
+    rsb r3, r6, r3, lsl #1
     ldr.w r11, [r2, #12]
     ldr.w r9, [r2, #8]
-    mls r7, r7, r1, r10
-    smmulr r10, r8, r9
+    rsb r4, r8, r4, lsl #1
+    mls r7, r10, r1, r7
+    mla r10, lr, r11, r7
+    smmulr lr, lr, r9
+    rsb r12, r7, r12, lsl #1
+    mls r10, lr, r1, r10
+    smmulr r9, r8, r9
     mla r8, r8, r11, r6
-    mls r8, r10, r1, r8
-    smmulr r9, r7, r9
-    mla r10, r7, r11, lr
-    mls r9, r9, r1, r10
-    ldr.w r11, [r2, #28]
-    ldr.w r10, [r2, #24]
-    mla r11, r9, r11, r8
-    smmulr r10, r9, r10
-    add r0, r0, #32
-    mls r10, r10, r1, r11
-    rsb r11, r10, r8, lsl #1
-    str r10, [r0, #-32]
-    rsb r12, lr, r12, lsl #1
-    rsb r9, r9, lr, lsl #1
-    rsb r5, r7, r5, lsl #1
-    rsb r7, r8, r6, lsl #1
-    rsb r3, r6, r3, lsl #1
-    ldr.w r10, [r2, #16]
-    ldr.w r8, [r2, #36]
-    ldr.w lr, [r2, #20]
-    ldr.w r6, [r2, #32]
-    smmulr r6, r9, r6
-    mla r8, r9, r8, r7
-    mls r6, r6, r1, r8
-    str r6, [r0, #-24]
-    rsb r6, r6, r7, lsl #1
-    mla r7, r5, lr, r12
-    str r11, [r0, #-28]
-    smmulr r8, r4, r10
+    mls r8, r9, r1, r8
+    rsb r6, r8, r6, lsl #1
+    ldr.w lr, [r2, #36]
+    ldr.w r11, [r2, #32]
+    ldr.w r9, [r2, #28]
     add r2, r2, #56
+    rsb r7, r10, r7, lsl #1
+    mla lr, r7, lr, r6
+    smmulr r7, r7, r11
+    mls r7, r7, r1, lr
+    rsb r6, r7, r6, lsl #1
+    mla r9, r10, r9, r8
+    str r7, [r0, #-24]
+    ldr r7, [r2, #-32]
+    ldr r11, [r2, #-40]
+    ldr lr, [r2, #-36]
+    smmulr r7, r10, r7
+    smmulr r10, r5, r11
+    mla r5, r5, lr, r12
+    mls r5, r10, r1, r5
+    smmulr r10, r4, r11
+    mls r7, r7, r1, r9
     str r6, [r0, #-20]
-    smmulr r5, r5, r10
-    mls r5, r5, r1, r7
     rsb r12, r5, r12, lsl #1
     mla r4, r4, lr, r3
-    mls r4, r8, r1, r4
-    ldr r9, [r2, #-4]
-    ldr r6, [r2, #-16]
-    ldr.w r10, [sp, #12]
-    ldr r8, [r2, #-8]
-    ldr r7, [r2, #-12]
-    smmulr r6, r5, r6
-    smmulr r8, r12, r8
+    mls r4, r10, r1, r4
     rsb r3, r4, r3, lsl #1
-    mla r12, r12, r9, r3
-    mls r12, r8, r1, r12
-    mla r5, r5, r7, r4
+    str r7, [r0, #-32]
+    ldr r6, [r2, #-16]
+    ldr r9, [r2, #-12]
+    ldr r10, [r2, #-8]
+    ldr r11, [r2, #-4]
+    ldr.w lr, [sp, #12]
+    smmulr r6, r5, r6
+    mla r5, r5, r9, r4
     mls r5, r6, r1, r5
-    rsb r3, r12, r3, lsl #1
-    cmp.w r0, r10
+    rsb r6, r7, r8, lsl #1
+    smmulr r7, r12, r10
+    str r6, [r0, #-28]
     rsb r4, r5, r4, lsl #1
+    mla r12, r12, r11, r3
+    mls r12, r7, r1, r12
+    str r12, [r0, #-8]
+    rsb r3, r12, r3, lsl #1
     str r4, [r0, #-12]
     str r3, [r0, #-4]
-    str r12, [r0, #-8]
     str r5, [r0, #-16]
+    cmp.w r0, lr
     bne.w 1b
     add.w sp, sp, #16
     .cfi_adjust_cfa_offset -16
@@ -692,128 +692,128 @@ ringmul_mldsa_inverse:
     str.w r3, [sp, #36]
     /* layers 6 to 8, and the twist */
 1:
-    ldr.w r10, [r2]
-    ldr.w r5, [r0, #384]
-    ldr.w r8, [r0, #768]
-    ldr.w r7, [r0, #640]
-    ldr.w r6, [r0, #512]
     ldr.w r3, [r0]
-    ldr.w r9, [r0, #896]
     ldr.w r4, [r0, #256]
     ldr.w r12, [r0, #128]
+    ldr.w r10, [r2]
     ldr.w r11, [r2, #4]
-    mla lr, r7, r11, r6
-    smmulr r7, r7, r10
-    mls lr, r7, r1, lr
-    smmulr r7, r5, r10
-    mla r5, r5, r11, r4
-    mls r5, r7, r1, r5
-    rsb r7, r5, r4, lsl #1
-    mla r4, r12, r11, r3
-    mla r11, r9, r11, r8
-    rsb r6, lr, r6, lsl #1
-    smmulr r12, r12, r10
-    mls r12, r12, r1, r4
-    smmulr r4, r9, r10
-    ldr.w r9, [r2, #8]
+    ldr.w r6, [r0, #512]
+    ldr.w r9, [r0, #896]
+    ldr.w r8, [r0, #768]
+    ldr.w r7, [r0, #640]
+    ldr.w r5, [r0, #384]
+    mla lr, r9, r11, r8
+    smmulr r9, r9, r10
+    mls lr, r9, r1, lr
+    mla r9, r5, r11, r4
+    smmulr r5, r5, r10
+    mls r5, r5, r1, r9
+    rsb r9, lr, r8, lsl #1
+    smmulr r8, r12, r10
+    mla r12, r12, r11, r3
+    mls r12, r8, r1, r12
+    smmulr r8, r7, r10
+    mla r7, r7, r11, r6
+    mls r7, r8, r1, r7
+    rsb r4, r5, r4, lsl #1
     ldr.w r10, [r2, #12]
-    mls r4, r4, r1, r11
-    rsb r8, r4, r8, lsl #1
-    smmulr r11, r4, r9
-    smmulr r9, r5, r9
-    mla r4, r4, r10, lr
-    mla r5, r5, r10, r12
-    mls r5, r9, r1, r5
-    rsb r3, r12, r3, lsl #1
-    ldr.w r9, [r2, #16]
-    ldr.w r10, [r2, #20]
-    mls r4, r11, r1, r4
-    smmulr r11, r8, r9
-    mla r8, r8, r10, r6
-    smmulr r9, r7, r9
-    mla r7, r7, r10, r3
-    mls r7, r9, r1, r7
-    rsb r3, r7, r3, lsl #1
-    ldr.w r10, [r2, #28]
-    ldr.w r9, [r2, #24]
-    mla r10, r4, r10, r5
-    smmulr r9, r4, r9
-    mls r9, r9, r1, r10
-    rsb r4, r4, lr, lsl #1
-    mls r8, r11, r1, r8
-    rsb r6, r8, r6, lsl #1
-    ldr.w r11, [r2, #56]
-    ldr.w lr, [r2, #60]
-    ldr.w r10, [r2, #32]
-    smmulr r10, r8, r10
-    mul lr, r9, lr
-    smmlar r11, r9, r11, lr
-    rsb r12, r5, r12, lsl #1
-    rsb r5, r9, r5, lsl #1
+    ldr.w r8, [r2, #8]
     add r0, r0, #4
-    smmulr r9, r11, r1
-    str r9, [r0, #-4]
-    ldr.w lr, [r2, #52]
-    ldr.w r11, [r2, #48]
+    smmulr r11, lr, r8
+    mla lr, lr, r10, r7
+    mls r11, r11, r1, lr
+    smmulr r8, r5, r8
+    mla r5, r5, r10, r12
+    mls r5, r8, r1, r5
+    ldr.w r8, [r2, #24]
+    ldr.w r10, [r2, #28]
+    smmulr r8, r11, r8
+    rsb r6, r7, r6, lsl #1
+    mla r10, r11, r10, r5
+    mls r8, r8, r1, r10
+    rsb r3, r12, r3, lsl #1
+    rsb r10, r8, r5, lsl #1
+    rsb r7, r11, r7, lsl #1
+    rsb r12, r5, r12, lsl #1
+    ldr.w r5, [r2, #16]
+    ldr.w lr, [r2, #92]
+    ldr.w r11, [r2, #88]
+    mul lr, r10, lr
+    smmlar r10, r10, r11, lr
+    smmulr r10, r10, r1
+    str.w r10, [r0, #508]
+    ldr.w lr, [r2, #60]
+    ldr.w r10, [r2, #20]
+    ldr.w r11, [r2, #56]
+    mul lr, r8, lr
+    smmlar lr, r8, r11, lr
+    mla r11, r9, r10, r6
+    smmulr r8, r4, r5
+    smmulr lr, lr, r1
+    smmulr r5, r9, r5
+    mls r5, r5, r1, r11
+    mla r4, r4, r10, r3
+    mls r4, r8, r1, r4
+    rsb r3, r4, r3, lsl #1
+    str lr, [r0, #-4]
+    ldr.w r10, [r2, #48]
+    ldr.w lr, [r2, #84]
+    ldr.w r11, [r2, #52]
     ldr.w r9, [r2, #36]
-    smmulr r11, r6, r11
-    mla r8, r8, r9, r7
-    mls r8, r10, r1, r8
-    mla r6, r6, lr, r3
-    mls r6, r11, r1, r6
-    rsb r10, r6, r3, lsl #1
-    ldr.w r11, [r2, #104]
-    ldr.w r9, [r2, #44]
-    ldr.w r3, [r2, #40]
-    ldr.w lr, [r2, #108]
-    mla r9, r4, r9, r12
-    smmulr r3, r4, r3
+    ldr.w r8, [r2, #32]
+    smmulr r8, r5, r8
+    rsb r6, r5, r6, lsl #1
+    mla r11, r6, r11, r3
+    smmulr r6, r6, r10
+    mla r5, r5, r9, r4
     add r2, r2, #120
-    mls r3, r3, r1, r9
-    rsb r12, r3, r12, lsl #1
-    mul r4, r12, lr
-    smmlar r11, r12, r11, r4
-    ldr r4, [r2, #-36]
-    ldr r12, [r2, #-40]
-    ldr r9, [r2, #-20]
-    rsb r7, r8, r7, lsl #1
-    smmulr r11, r11, r1
-    mul r9, r7, r9
-    str.w r11, [r0, #764]
-    mul r4, r6, r4
-    smmlar r6, r6, r12, r4
-    ldr r4, [r2, #-44]
-    ldr r12, [r2, #-48]
-    ldr r11, [r2, #-24]
-    mul r4, r3, r4
-    smmulr r6, r6, r1
-    str.w r6, [r0, #380]
-    smmlar r6, r7, r11, r9
-    smmulr r6, r6, r1
-    str.w r6, [r0, #636]
-    smmlar r3, r3, r12, r4
-    smmulr r4, r3, r1
-    ldr r11, [r2, #-4]
-    ldr r9, [r2, #-8]
+    mls r6, r6, r1, r11
+    mls r5, r8, r1, r5
+    mul r11, r6, lr
+    ldr r10, [r2, #-40]
+    ldr r8, [r2, #-56]
+    ldr r9, [r2, #-52]
     ldr.w lr, [sp, #36]
-    ldr r7, [r2, #-28]
-    ldr r12, [r2, #-52]
-    ldr r3, [r2, #-56]
-    ldr r6, [r2, #-32]
-    mul r7, r5, r7
-    mul r11, r10, r11
-    mul r12, r8, r12
-    cmp.w r0, lr
-    smmlar r5, r5, r6, r7
+    mul r9, r5, r9
+    rsb r4, r5, r4, lsl #1
+    rsb r3, r6, r3, lsl #1
+    smmlar r5, r5, r8, r9
     smmulr r5, r5, r1
-    str.w r5, [r0, #508]
-    smmlar r3, r8, r3, r12
-    smmlar r12, r10, r9, r11
+    smmlar r6, r6, r10, r11
+    cmp.w r0, lr
+    ldr r9, [r2, #-76]
+    ldr r8, [r2, #-80]
+    ldr r11, [r2, #-8]
+    ldr r10, [r2, #-16]
+    ldr lr, [r2, #-4]
+    mul lr, r3, lr
+    mla r9, r7, r9, r12
+    smmlar r3, r3, r11, lr
+    smmulr r7, r7, r8
+    mls r7, r7, r1, r9
+    rsb r12, r7, r12, lsl #1
+    str.w r5, [r0, #124]
+    ldr r9, [r2, #-24]
+    ldr r5, [r2, #-48]
+    ldr r11, [r2, #-20]
+    ldr r8, [r2, #-44]
+    ldr lr, [r2, #-12]
     smmulr r3, r3, r1
-    str.w r4, [r0, #252]
-    str.w r3, [r0, #124]
-    smmulr r3, r12, r1
+    smmulr r6, r6, r1
+    mul lr, r12, lr
+    mul r11, r4, r11
+    smmlar r12, r12, r10, lr
+    smmulr r12, r12, r1
+    mul r8, r7, r8
+    smmlar r5, r7, r5, r8
+    smmlar r4, r4, r9, r11
+    smmulr r5, r5, r1
+    str.w r6, [r0, #380]
     str.w r3, [r0, #892]
+    str.w r5, [r0, #252]
+    smmulr r3, r4, r1
+    str.w r3, [r0, #636]
+    str.w r12, [r0, #764]
     bne.w 1b
     add.w sp, sp, #40
     .cfi_adjust_cfa_offset -40

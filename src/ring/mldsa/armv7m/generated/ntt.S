@@ -92,131 +92,131 @@ ringmul_mldsa_forward:
     str.w r2, [sp, #36]
     /* layers 1 and 2 */
 1:
+    ldr.w r4, [r0, #768]
     ldr.w r3, [r0, #256]
     ldr.w r2, [r0]
-    ldr.w r4, [r0, #768]
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #20]
-    ldr.w r7, [sp]
-    ldr.w r8, [sp, #4]
+    ldr.w r11, [sp, #16]
+    ldr.w r6, [sp, #4]
     ldr.w r12, [r0, #512]
-    asr r5, r12, #16
-    mul r9, r5, r8
-    uxth.w r6, r12
-    mul r6, r6, r8
-    mul r12, r12, r7
-    mul r5, r5, r10
-    asr lr, r4, #16
-    add.w r6, r9, r6, asr #16
-    add.w r5, r6, r5, asr #16
-    mul r6, r4, r7
-    ldr.w r9, [sp, #16]
-    ldr.w r7, [sp, #12]
-    mls r12, r5, r1, r12
-    mul r5, lr, r8
-    uxth.w r4, r4
-    mul r4, r4, r8
-    add.w r4, r5, r4, asr #16
-    mul r8, lr, r10
-    add.w r5, r2, r12
-    add.w r4, r4, r8, asr #16
-    mls r4, r4, r1, r6
+    ldr.w r5, [sp]
+    ldr.w r7, [sp, #8]
+    asr r8, r4, #16
+    mul r10, r8, r6
+    uxth.w r9, r4
+    mul r9, r9, r6
+    add.w r9, r10, r9, asr #16
+    mul r4, r4, r5
+    mul r8, r8, r7
+    add.w r8, r9, r8, asr #16
+    mul r9, r12, r5
+    uxth.w r5, r12
+    asr r12, r12, #16
+    mul r7, r12, r7
+    mul r5, r5, r6
+    add r0, r0, #8
+    mls r4, r8, r1, r4
+    mul r12, r12, r6
+    add.w r12, r12, r5, asr #16
+    add.w r12, r12, r7, asr #16
+    mls r12, r12, r1, r9
     add.w r6, r3, r4
+    uxth.w r5, r6
+    mul r7, r5, r11
+    add.w r5, r2, r12
+    sub r2, r2, r12
+    ldr.w r10, [r0, #764]
+    ldr.w r9, [r0, #508]
+    ldr.w r12, [sp, #12]
+    ldr.w r8, [sp, #20]
+    mul r12, r6, r12
     sub r3, r3, r4
     asr r4, r6, #16
-    mul r8, r4, r9
-    sub r2, r2, r12
+    mul r6, r4, r8
     mul r4, r4, r11
-    uxth.w r12, r6
-    mul r12, r12, r9
-    mul r6, r6, r7
-    add.w r12, r8, r12, asr #16
-    add.w r12, r12, r4, asr #16
-    mls r12, r12, r1, r6
-    add.w r4, r5, r12
-    sub r12, r5, r12
-    ldr.w r9, [r0, #772]
-    ldr.w r7, [sp, #32]
+    add.w r4, r4, r7, asr #16
+    add.w r4, r4, r6, asr #16
+    mls r12, r4, r1, r12
+    sub r4, r5, r12
+    add.w r12, r5, r12
     ldr.w r6, [sp, #28]
     ldr.w r5, [sp, #24]
-    ldr.w r8, [r0, #516]
-    str.w r12, [r0, #256]
-    asr r12, r3, #16
-    mul r11, r12, r6
-    uxth.w r10, r3
-    mul r6, r10, r6
-    add.w r6, r11, r6, asr #16
-    mul r12, r12, r7
-    add.w r12, r6, r12, asr #16
+    ldr.w r8, [sp]
+    ldr.w r7, [sp, #32]
+    ldr.w r11, [sp, #4]
+    str.w r4, [r0, #248]
+    asr r4, r3, #16
+    uxth.w lr, r3
+    mul lr, lr, r6
+    mul r7, r4, r7
     mul r3, r3, r5
-    mls r3, r12, r1, r3
-    asr r10, r9, #16
-    uxth.w r11, r9
-    uxth.w r5, r8
-    ldr.w r7, [sp, #8]
-    ldr.w r12, [r0, #260]
-    ldr.w r6, [sp]
-    str.w r4, [r0]
-    mul r9, r9, r6
+    mul r4, r4, r6
+    asr r5, r9, #16
+    uxth.w r6, r9
+    add.w r4, r4, lr, asr #16
+    add.w r4, r4, r7, asr #16
+    mul r7, r9, r8
+    mls r3, r4, r1, r3
+    mul r4, r6, r11
+    ldr.w r6, [sp, #8]
+    ldr.w lr, [sp, #36]
+    ldr.w r9, [sp, #32]
+    str r12, [r0, #-8]
+    mul r12, r5, r6
+    mul r5, r5, r11
+    add.w r5, r5, r4, asr #16
     sub r4, r2, r3
-    add.w r2, r2, r3
-    ldr.w r3, [sp, #4]
-    str.w r2, [r0, #512]
-    mul r2, r10, r3
-    mul r11, r11, r3
-    mul r5, r5, r3
-    mul lr, r10, r7
-    asr r10, r8, #16
-    mul r7, r10, r7
-    add.w r2, r2, r11, asr #16
-    mul r3, r10, r3
-    add.w r2, r2, lr, asr #16
-    mls r2, r2, r1, r9
-    mul r8, r8, r6
-    ldr.w r11, [sp, #28]
-    ldr.w r9, [sp, #16]
-    ldr.w r6, [r0, #4]
-    ldr.w r10, [sp, #20]
-    str.w r4, [r0, #768]
-    sub r4, r12, r2
-    add.w r3, r3, r5, asr #16
-    add.w r3, r3, r7, asr #16
-    mls r3, r3, r1, r8
-    add.w r12, r12, r2
-    asr r5, r12, #16
-    uxth.w r7, r4
-    sub r2, r6, r3
-    mul r8, r5, r10
-    add.w r3, r6, r3
-    ldr.w lr, [sp, #32]
-    ldr.w r10, [sp, #24]
-    ldr.w r6, [sp, #12]
-    mul r10, r4, r10
-    mul r7, r7, r11
-    mul r5, r5, r9
-    mul r6, r12, r6
-    asr r4, r4, #16
-    mul r11, r4, r11
-    uxth.w r12, r12
-    add r0, r0, #8
-    mul r12, r12, r9
     add.w r12, r5, r12, asr #16
-    add.w r12, r12, r8, asr #16
-    mls r12, r12, r1, r6
-    mul r5, r4, lr
-    sub r4, r3, r12
-    ldr.w r6, [sp, #36]
-    str.w r4, [r0, #252]
-    add.w r3, r3, r12
-    str r3, [r0, #-4]
-    cmp.w r0, r6
-    add.w r3, r11, r7, asr #16
-    add.w r3, r3, r5, asr #16
-    mls r3, r3, r1, r10
-    add.w r12, r2, r3
-    str.w r12, [r0, #508]
-    sub r2, r2, r3
-    str.w r2, [r0, #764]
+    add.w r2, r2, r3
+    mls r3, r12, r1, r7
+    mul r5, r10, r8
+    uxth.w r12, r10
+    mul r7, r12, r11
+    ldr.w r8, [sp, #28]
+    ldr.w r12, [r0, #252]
+    str.w r2, [r0, #504]
+    asr r2, r10, #16
+    mul r10, r2, r11
+    add.w r7, r10, r7, asr #16
+    mul r2, r2, r6
+    add.w r2, r7, r2, asr #16
+    mls r2, r2, r1, r5
+    sub r5, r12, r2
+    uxth.w r6, r5
+    mul r7, r6, r8
+    asr r6, r5, #16
+    mul r8, r6, r8
+    add.w r7, r8, r7, asr #16
+    mul r6, r6, r9
+    add.w r2, r12, r2
+    add.w r10, r7, r6, asr #16
+    ldr.w r6, [sp, #12]
+    ldr.w r7, [sp, #16]
+    ldr r12, [r0, #-4]
+    ldr.w r8, [sp, #20]
+    ldr.w r9, [sp, #24]
+    str.w r4, [r0, #760]
+    cmp.w r0, lr
+    mul r5, r5, r9
+    add.w r4, r12, r3
+    mul r6, r2, r6
+    sub r3, r12, r3
+    asr r12, r2, #16
+    mul r8, r12, r8
+    mul r12, r12, r7
+    mls r5, r10, r1, r5
+    uxth.w r2, r2
+    mul r2, r2, r7
+    add.w r2, r12, r2, asr #16
+    add.w r2, r2, r8, asr #16
+    sub r12, r3, r5
+    add.w r3, r3, r5
+    str.w r12, [r0, #764]
+    mls r2, r2, r1, r6
+    add.w r12, r4, r2
+    str r12, [r0, #-4]
+    sub r2, r4, r2
+    str.w r2, [r0, #252]
+    str.w r3, [r0, #508]
     bne.w 1b
     sub r0, r0, #256
     movw r2, #:lower16:ringmul_mldsa_forward_roots0
@@ -228,131 +228,131 @@ ringmul_mldsa_forward:
     str.w r3, [sp, #44]
     /* layers 3 and 4 */
 1:
-    add r0, r0, #8
-    ldr.w r7, [r2, #8]
-    ldr.w r11, [r0, #184]
-    ldr.w r4, [r2]
-    ldr.w r9, [r2, #20]
-    ldr.w r12, [r0, #120]
-    ldr.w r8, [r2, #12]
-    ldr.w r3, [r2, #4]
-    mul r6, r11, r4
-    mul r4, r12, r4
-    uxth.w r5, r12
-    mul lr, r5, r3
-    asr r5, r12, #16
-    mul r10, r5, r7
-    uxth.w r12, r11
-    asr r11, r11, #16
-    mul r5, r5, r3
-    mul r7, r11, r7
-    mul r12, r12, r3
-    add.w r5, r5, lr, asr #16
-    mul r3, r11, r3
-    add.w r5, r5, r10, asr #16
-    add.w r3, r3, r12, asr #16
-    add.w r7, r3, r7, asr #16
-    ldr.w r10, [r2, #24]
-    ldr.w r11, [r2, #28]
-    ldr.w r12, [r0, #56]
-    ldr r3, [r0, #-8]
-    ldr.w lr, [r2, #32]
+    ldr.w r6, [r2, #8]
+    ldr.w r8, [r2, #20]
+    ldr.w r3, [r0, #64]
+    ldr.w r12, [r2]
+    ldr.w r4, [r0, #192]
+    ldr.w lr, [r2, #4]
+    ldr.w r7, [r2, #16]
+    ldr.w r9, [r0, #128]
+    uxth.w r5, r4
+    asr r10, r4, #16
+    mul r4, r4, r12
+    mul r11, r5, lr
+    mul r12, r9, r12
+    mul r5, r10, lr
+    add.w r5, r5, r11, asr #16
+    mul r11, r10, r6
+    uxth.w r10, r9
+    mul r10, r10, lr
+    asr r9, r9, #16
+    add.w r5, r5, r11, asr #16
+    mul r11, r9, r6
     mls r4, r5, r1, r4
-    add.w r5, r3, r4
-    mls r6, r7, r1, r6
-    sub r7, r12, r6
-    add.w r12, r12, r6
-    mul r10, r7, r10
-    asr r6, r7, #16
-    uxth.w r7, r7
-    mul lr, r6, lr
-    mul r8, r12, r8
-    sub r3, r3, r4
-    asr r4, r12, #16
-    uxth.w r12, r12
-    mul r7, r7, r11
-    mul r6, r6, r11
-    add.w r6, r6, r7, asr #16
-    add.w r6, r6, lr, asr #16
-    mls r6, r6, r1, r10
-    add.w r7, r3, r6
-    sub r6, r3, r6
-    ldr.w r11, [r0, #188]
-    ldr r10, [r0, #-4]
-    ldr.w r3, [r2, #16]
-    str.w r7, [r0, #120]
-    mul r7, r4, r9
-    mul r12, r12, r3
-    mul r3, r4, r3
-    ldr.w r4, [r0, #124]
-    ldr.w r9, [r2, #20]
-    str.w r6, [r0, #184]
-    asr r6, r11, #16
-    add.w r3, r3, r12, asr #16
-    uxth.w r12, r11
-    add.w r3, r3, r7, asr #16
-    mls r3, r3, r1, r8
-    asr r8, r4, #16
-    add.w r7, r5, r3
-    str r7, [r0, #-8]
-    sub r3, r5, r3
-    ldr.w r7, [r2, #8]
-    ldr.w lr, [r2, #16]
-    ldr.w r5, [r2, #4]
-    str.w r3, [r0, #56]
-    mul r12, r12, r5
-    mul r3, r6, r5
-    add.w r12, r3, r12, asr #16
-    uxth.w r3, r4
+    sub r5, r3, r4
+    add.w r4, r3, r4
+    uxth.w r6, r4
+    asr r3, r4, #16
+    mul r9, r9, lr
+    mul r8, r3, r8
+    add.w r9, r9, r10, asr #16
+    add.w r9, r9, r11, asr #16
+    mls r12, r9, r1, r12
     mul r6, r6, r7
-    mul r3, r3, r5
-    add.w r12, r12, r6, asr #16
-    mul r6, r8, r7
-    mul r5, r8, r5
-    add.w r3, r5, r3, asr #16
-    add.w r6, r3, r6, asr #16
-    ldr.w r8, [r2, #28]
-    ldr.w r7, [r2, #12]
-    ldr.w r3, [r0, #60]
-    ldr.w r5, [r2]
-    mul r11, r11, r5
-    mls r12, r12, r1, r11
-    add.w r11, r3, r12
-    mul r4, r4, r5
-    sub r3, r3, r12
-    uxth.w r12, r3
-    mul r7, r11, r7
-    asr r5, r11, #16
-    uxth.w r11, r11
-    mul r11, r11, lr
-    mul lr, r5, lr
-    add.w r11, lr, r11, asr #16
-    mul r12, r12, r8
-    mul r5, r5, r9
-    mls r4, r6, r1, r4
-    add.w r6, r10, r4
-    add.w r5, r11, r5, asr #16
-    sub r4, r10, r4
-    mls r5, r5, r1, r7
-    asr r7, r3, #16
-    mul r9, r7, r8
-    add.w r8, r6, r5
-    sub r5, r6, r5
-    ldr.w r6, [r2, #24]
+    mul r3, r3, r7
+    add.w r7, r3, r6, asr #16
+    ldr.w r6, [r2, #12]
+    ldr.w r11, [r0, #132]
+    ldr.w r9, [r2, #28]
+    ldr.w lr, [r2]
     ldr.w r10, [r2, #32]
-    ldr.w r11, [sp, #44]
-    str.w r5, [r0, #60]
-    add.w r12, r9, r12, asr #16
-    mul r3, r3, r6
-    mul r5, r7, r10
+    ldr.w r3, [r0]
+    add.w r7, r7, r8, asr #16
+    mul r6, r4, r6
+    add.w r4, r3, r12
+    uxth.w r8, r5
+    mul r8, r8, r9
+    sub r3, r3, r12
+    asr r12, r5, #16
+    mul r9, r12, r9
+    add.w r8, r9, r8, asr #16
+    mul r12, r12, r10
+    add.w r12, r8, r12, asr #16
+    mls r6, r7, r1, r6
+    sub r7, r4, r6
+    add.w r4, r4, r6
+    ldr.w r6, [r2, #24]
+    ldr.w r10, [r2, #8]
+    ldr.w r8, [r0, #196]
+    ldr.w r9, [r2, #4]
+    str.w r4, [r0]
+    mul r4, r5, r6
+    uxth.w r5, r11
+    mls r12, r12, r1, r4
+    sub r4, r3, r12
+    str.w r4, [r0, #192]
+    add.w r3, r3, r12
+    str.w r3, [r0, #128]
+    mul r3, r11, lr
+    asr r12, r11, #16
+    add r0, r0, #8
+    mul r4, r12, r10
+    mul r5, r5, r9
+    uxth.w r6, r8
+    mul r11, r8, lr
+    asr r8, r8, #16
+    mul lr, r8, r9
+    mul r12, r12, r9
     add.w r12, r12, r5, asr #16
+    add.w r12, r12, r4, asr #16
     mls r3, r12, r1, r3
+    mul r12, r6, r9
+    mul r6, r8, r10
+    ldr.w r10, [r2, #20]
+    ldr.w r9, [r2, #16]
+    ldr.w r5, [r0, #60]
+    ldr.w r8, [r2, #12]
+    ldr r4, [r0, #-4]
+    str.w r7, [r0, #56]
+    add.w r12, lr, r12, asr #16
+    add.w r12, r12, r6, asr #16
+    mls r12, r12, r1, r11
+    add.w r6, r5, r12
+    asr r7, r6, #16
+    mul r11, r7, r9
+    sub r5, r5, r12
+    uxth.w lr, r5
     sub r12, r4, r3
-    str.w r12, [r0, #188]
-    cmp.w r0, r11
     add.w r3, r4, r3
-    str r8, [r0, #-4]
-    str.w r3, [r0, #124]
+    uxth.w r4, r6
+    mul r4, r4, r9
+    mul r6, r6, r8
+    mul r7, r7, r10
+    add.w r4, r11, r4, asr #16
+    add.w r4, r4, r7, asr #16
+    asr r7, r5, #16
+    mls r4, r4, r1, r6
+    add.w r6, r3, r4
+    str r6, [r0, #-4]
+    sub r3, r3, r4
+    ldr.w r9, [sp, #44]
+    ldr.w r8, [r2, #32]
+    ldr.w r4, [r2, #24]
+    ldr.w r6, [r2, #28]
+    str.w r3, [r0, #60]
+    mul r3, lr, r6
+    mul r8, r7, r8
+    mul r6, r7, r6
+    mul r4, r5, r4
+    add.w r3, r6, r3, asr #16
+    add.w r3, r3, r8, asr #16
+    mls r3, r3, r1, r4
+    add.w r4, r12, r3
+    sub r3, r12, r3
+    cmp.w r0, r9
+    str.w r3, [r0, #188]
+    str.w r4, [r0, #124]
     bne.w 1b
     add r2, r2, #36
     add r0, r0, #192
@@ -369,131 +369,131 @@ ringmul_mldsa_forward:
     str.w r3, [sp, #52]
     /* layers 5 and 6 */
 1:
-    add r0, r0, #8
-    ldr.w r7, [r2, #8]
-    ldr.w r11, [r0, #40]
-    ldr.w r4, [r2]
-    ldr.w r9, [r2, #20]
-    ldr.w r12, [r0, #24]
-    ldr.w r8, [r2, #12]
-    ldr.w r3, [r2, #4]
-    mul r6, r11, r4
-    mul r4, r12, r4
-    uxth.w r5, r12
-    mul lr, r5, r3
-    asr r5, r12, #16
-    mul r10, r5, r7
-    uxth.w r12, r11
-    asr r11, r11, #16
-    mul r5, r5, r3
-    mul r7, r11, r7
-    mul r12, r12, r3
-    add.w r5, r5, lr, asr #16
-    mul r3, r11, r3
-    add.w r5, r5, r10, asr #16
-    add.w r3, r3, r12, asr #16
-    add.w r7, r3, r7, asr #16
-    ldr.w r10, [r2, #24]
-    ldr.w r11, [r2, #28]
-    ldr.w r12, [r0, #8]
-    ldr r3, [r0, #-8]
-    ldr.w lr, [r2, #32]
+    ldr.w r6, [r2, #8]
+    ldr.w r8, [r2, #20]
+    ldr.w r3, [r0, #16]
+    ldr.w r12, [r2]
+    ldr.w r4, [r0, #48]
+    ldr.w lr, [r2, #4]
+    ldr.w r7, [r2, #16]
+    ldr.w r9, [r0, #32]
+    uxth.w r5, r4
+    asr r10, r4, #16
+    mul r4, r4, r12
+    mul r11, r5, lr
+    mul r12, r9, r12
+    mul r5, r10, lr
+    add.w r5, r5, r11, asr #16
+    mul r11, r10, r6
+    uxth.w r10, r9
+    mul r10, r10, lr
+    asr r9, r9, #16
+    add.w r5, r5, r11, asr #16
+    mul r11, r9, r6
     mls r4, r5, r1, r4
-    add.w r5, r3, r4
-    mls r6, r7, r1, r6
-    sub r7, r12, r6
-    add.w r12, r12, r6
-    mul r10, r7, r10
-    asr r6, r7, #16
-    uxth.w r7, r7
-    mul lr, r6, lr
-    mul r8, r12, r8
-    sub r3, r3, r4
-    asr r4, r12, #16
-    uxth.w r12, r12
-    mul r7, r7, r11
-    mul r6, r6, r11
-    add.w r6, r6, r7, asr #16
-    add.w r6, r6, lr, asr #16
-    mls r6, r6, r1, r10
-    add.w r7, r3, r6
-    sub r6, r3, r6
-    ldr.w r11, [r0, #44]
-    ldr r10, [r0, #-4]
-    ldr.w r3, [r2, #16]
-    str.w r7, [r0, #24]
-    mul r7, r4, r9
-    mul r12, r12, r3
-    mul r3, r4, r3
-    ldr.w r4, [r0, #28]
-    ldr.w r9, [r2, #20]
-    str.w r6, [r0, #40]
-    asr r6, r11, #16
-    add.w r3, r3, r12, asr #16
-    uxth.w r12, r11
-    add.w r3, r3, r7, asr #16
-    mls r3, r3, r1, r8
-    asr r8, r4, #16
-    add.w r7, r5, r3
-    str r7, [r0, #-8]
-    sub r3, r5, r3
-    ldr.w r7, [r2, #8]
-    ldr.w lr, [r2, #16]
-    ldr.w r5, [r2, #4]
-    str.w r3, [r0, #8]
-    mul r12, r12, r5
-    mul r3, r6, r5
-    add.w r12, r3, r12, asr #16
-    uxth.w r3, r4
+    sub r5, r3, r4
+    add.w r4, r3, r4
+    uxth.w r6, r4
+    asr r3, r4, #16
+    mul r9, r9, lr
+    mul r8, r3, r8
+    add.w r9, r9, r10, asr #16
+    add.w r9, r9, r11, asr #16
+    mls r12, r9, r1, r12
     mul r6, r6, r7
-    mul r3, r3, r5
-    add.w r12, r12, r6, asr #16
-    mul r6, r8, r7
-    mul r5, r8, r5
-    add.w r3, r5, r3, asr #16
-    add.w r6, r3, r6, asr #16
-    ldr.w r8, [r2, #28]
-    ldr.w r7, [r2, #12]
-    ldr.w r3, [r0, #12]
-    ldr.w r5, [r2]
-    mul r11, r11, r5
-    mls r12, r12, r1, r11
-    add.w r11, r3, r12
-    mul r4, r4, r5
-    sub r3, r3, r12
-    uxth.w r12, r3
-    mul r7, r11, r7
-    asr r5, r11, #16
-    uxth.w r11, r11
-    mul r11, r11, lr
-    mul lr, r5, lr
-    add.w r11, lr, r11, asr #16
-    mul r12, r12, r8
-    mul r5, r5, r9
-    mls r4, r6, r1, r4
-    add.w r6, r10, r4
-    add.w r5, r11, r5, asr #16
-    sub r4, r10, r4
-    mls r5, r5, r1, r7
-    asr r7, r3, #16
-    mul r9, r7, r8
-    add.w r8, r6, r5
-    sub r5, r6, r5
-    ldr.w r6, [r2, #24]
+    mul r3, r3, r7
+    add.w r7, r3, r6, asr #16
+    ldr.w r6, [r2, #12]
+    ldr.w r11, [r0, #36]
+    ldr.w r9, [r2, #28]
+    ldr.w lr, [r2]
     ldr.w r10, [r2, #32]
-    ldr.w r11, [sp, #52]
-    str.w r5, [r0, #12]
-    add.w r12, r9, r12, asr #16
-    mul r3, r3, r6
-    mul r5, r7, r10
+    ldr.w r3, [r0]
+    add.w r7, r7, r8, asr #16
+    mul r6, r4, r6
+    add.w r4, r3, r12
+    uxth.w r8, r5
+    mul r8, r8, r9
+    sub r3, r3, r12
+    asr r12, r5, #16
+    mul r9, r12, r9
+    add.w r8, r9, r8, asr #16
+    mul r12, r12, r10
+    add.w r12, r8, r12, asr #16
+    mls r6, r7, r1, r6
+    sub r7, r4, r6
+    add.w r4, r4, r6
+    ldr.w r6, [r2, #24]
+    ldr.w r10, [r2, #8]
+    ldr.w r8, [r0, #52]
+    ldr.w r9, [r2, #4]
+    str.w r4, [r0]
+    mul r4, r5, r6
+    uxth.w r5, r11
+    mls r12, r12, r1, r4
+    sub r4, r3, r12
+    str.w r4, [r0, #48]
+    add.w r3, r3, r12
+    str.w r3, [r0, #32]
+    mul r3, r11, lr
+    asr r12, r11, #16
+    add r0, r0, #8
+    mul r4, r12, r10
+    mul r5, r5, r9
+    uxth.w r6, r8
+    mul r11, r8, lr
+    asr r8, r8, #16
+    mul lr, r8, r9
+    mul r12, r12, r9
     add.w r12, r12, r5, asr #16
+    add.w r12, r12, r4, asr #16
     mls r3, r12, r1, r3
+    mul r12, r6, r9
+    mul r6, r8, r10
+    ldr.w r10, [r2, #20]
+    ldr.w r9, [r2, #16]
+    ldr.w r5, [r0, #12]
+    ldr.w r8, [r2, #12]
+    ldr r4, [r0, #-4]
+    str.w r7, [r0, #8]
+    add.w r12, lr, r12, asr #16
+    add.w r12, r12, r6, asr #16
+    mls r12, r12, r1, r11
+    add.w r6, r5, r12
+    asr r7, r6, #16
+    mul r11, r7, r9
+    sub r5, r5, r12
+    uxth.w lr, r5
     sub r12, r4, r3
-    str.w r12, [r0, #44]
-    cmp.w r0, r11
     add.w r3, r4, r3
-    str r8, [r0, #-4]
-    str.w r3, [r0, #28]
+    uxth.w r4, r6
+    mul r4, r4, r9
+    mul r6, r6, r8
+    mul r7, r7, r10
+    add.w r4, r11, r4, asr #16
+    add.w r4, r4, r7, asr #16
+    asr r7, r5, #16
+    mls r4, r4, r1, r6
+    add.w r6, r3, r4
+    str r6, [r0, #-4]
+    sub r3, r3, r4
+    ldr.w r9, [sp, #52]
+    ldr.w r8, [r2, #32]
+    ldr.w r4, [r2, #24]
+    ldr.w r6, [r2, #28]
+    str.w r3, [r0, #12]
+    mul r3, lr, r6
+    mul r8, r7, r8
+    mul r6, r7, r6
+    mul r4, r5, r4
+    add.w r3, r6, r3, asr #16
+    add.w r3, r3, r8, asr #16
+    mls r3, r3, r1, r4
+    add.w r4, r12, r3
+    sub r3, r12, r3
+    cmp.w r0, r9
+    str.w r3, [r0, #44]
+    str.w r4, [r0, #28]
     bne.w 1b
     add r2, r2, #36
     add r0, r0, #48
@@ -507,71 +507,71 @@ ringmul_mldsa_forward:
     str.w r3, [sp, #56]
     /* layers 7 and 8 */
 1:
-    ldr.w r11, [r2, #28]
-    ldr.w r12, [r0, #4]
-    ldr.w r10, [r2, #8]
-    ldr.w r8, [r0, #12]
-    ldr.w r3, [r2, #4]
+    ldr.w r9, [r2, #16]
     ldr.w r4, [r0, #8]
-    ldr.w lr, [r2]
-    uxth.w r5, r4
-    uxth.w r7, r8
-    add r2, r2, #36
-    asr r6, r4, #16
-    mul r9, r5, r3
-    mul r5, r6, r3
-    add.w r5, r5, r9, asr #16
-    mul r6, r6, r10
-    asr r9, r8, #16
-    mul r10, r9, r10
-    mul r9, r9, r3
-    mul r8, r8, lr
-    mul r4, r4, lr
-    mul r3, r7, r3
-    add.w r3, r9, r3, asr #16
-    add.w r3, r3, r10, asr #16
-    mls r7, r3, r1, r8
+    ldr.w r11, [r2, #28]
+    ldr.w r6, [r2, #4]
+    ldr.w r10, [r2, #8]
+    ldr.w r12, [r0, #4]
+    ldr.w r5, [r0, #12]
+    asr lr, r5, #16
+    uxth.w r7, r5
+    mul r3, lr, r6
+    mul r8, r7, r6
+    uxth.w r7, r4
+    add.w r8, r3, r8, asr #16
+    asr r3, r4, #16
+    mul r7, r7, r6
+    mul lr, lr, r10
+    mul r10, r3, r10
+    add.w r8, r8, lr, asr #16
+    mul r3, r3, r6
+    add.w r3, r3, r7, asr #16
+    add.w r7, r3, r10, asr #16
+    ldr.w lr, [r2, #32]
     ldr.w r3, [r0]
-    ldr lr, [r2, #-4]
-    ldr.w r10, [sp, #56]
-    add r0, r0, #16
-    sub r8, r12, r7
-    asr r9, r8, #16
-    cmp.w r0, r10
-    uxth.w r10, r8
-    mul lr, r9, lr
-    add.w r5, r5, r6, asr #16
-    add.w r12, r12, r7
-    uxth.w r6, r12
-    mul r7, r9, r11
-    mul r9, r10, r11
-    add.w r7, r7, r9, asr #16
-    add.w lr, r7, lr, asr #16
-    ldr r9, [r2, #-20]
-    ldr r10, [r2, #-16]
-    ldr r7, [r2, #-24]
-    ldr r11, [r2, #-12]
+    ldr.w r10, [r2, #24]
+    ldr.w r6, [r2]
+    mul r4, r4, r6
+    mls r4, r7, r1, r4
+    mul r6, r5, r6
+    sub r5, r3, r4
+    mls r6, r8, r1, r6
+    add.w r7, r12, r6
+    sub r12, r12, r6
+    asr r6, r12, #16
+    uxth.w r8, r12
     mul r8, r8, r11
-    mul r6, r6, r9
-    mls r4, r5, r1, r4
-    add.w r5, r3, r4
-    sub r3, r3, r4
-    mls r8, lr, r1, r8
-    asr r4, r12, #16
-    mul r9, r4, r9
-    sub r11, r3, r8
-    mul r4, r4, r10
-    add.w r6, r9, r6, asr #16
-    add.w r4, r6, r4, asr #16
-    mul r12, r12, r7
-    mls r12, r4, r1, r12
-    str r11, [r0, #-4]
-    add.w r4, r5, r12
-    str r4, [r0, #-16]
-    sub r12, r5, r12
-    add.w r3, r3, r8
-    str r3, [r0, #-8]
-    str r12, [r0, #-12]
+    mul lr, r6, lr
+    mul r6, r6, r11
+    add.w r6, r6, r8, asr #16
+    add.w r8, r6, lr, asr #16
+    asr r6, r7, #16
+    mul r12, r12, r10
+    mls r8, r8, r1, r12
+    add.w r12, r5, r8
+    str.w r12, [r0, #8]
+    uxth.w r12, r7
+    add r2, r2, #36
+    sub r8, r5, r8
+    ldr r5, [r2, #-24]
+    ldr r10, [r2, #-16]
+    ldr.w r11, [sp, #56]
+    str.w r8, [r0, #12]
+    mul r8, r6, r9
+    mul r12, r12, r9
+    add r0, r0, #16
+    mul r5, r7, r5
+    cmp.w r0, r11
+    mul r6, r6, r10
+    add.w r12, r8, r12, asr #16
+    add.w r3, r3, r4
+    add.w r12, r12, r6, asr #16
+    mls r12, r12, r1, r5
+    sub r4, r3, r12
+    add.w r3, r3, r12
+    str r3, [r0, #-16]
+    str r4, [r0, #-12]
     bne.w 1b
     add.w sp, sp, #60
     .cfi_adjust_cfa_offset -60
@@ -807,131 +807,131 @@ ringmul_mldsa_inverse:
     str.w r3, [sp, #8]
     /* layers 3 and 4 */
 1:
-    add r0, r0, #128
-    ldr.w r7, [r2, #8]
-    ldr r11, [r0, #-80]
-    ldr.w r4, [r2]
-    ldr.w r9, [r2, #20]
-    ldr r12, [r0, #-112]
-    ldr.w r8, [r2, #12]
-    ldr.w r3, [r2, #4]
-    mul r6, r11, r4
-    mul r4, r12, r4
-    uxth.w r5, r12
-    mul lr, r5, r3
-    asr r5, r12, #16
-    mul r10, r5, r7
-    uxth.w r12, r11
-    asr r11, r11, #16
-    mul r5, r5, r3
-    mul r7, r11, r7
-    mul r12, r12, r3
-    add.w r5, r5, lr, asr #16
-    mul r3, r11, r3
-    add.w r5, r5, r10, asr #16
-    add.w r3, r3, r12, asr #16
-    add.w r7, r3, r7, asr #16
-    ldr.w r10, [r2, #24]
-    ldr.w r11, [r2, #28]
-    ldr r12, [r0, #-96]
-    ldr r3, [r0, #-128]
-    ldr.w lr, [r2, #32]
+    ldr.w r6, [r2, #8]
+    ldr.w r8, [r2, #20]
+    ldr.w r3, [r0, #32]
+    ldr.w r12, [r2]
+    ldr.w r4, [r0, #48]
+    ldr.w lr, [r2, #4]
+    ldr.w r7, [r2, #16]
+    ldr.w r9, [r0, #16]
+    uxth.w r5, r4
+    asr r10, r4, #16
+    mul r4, r4, r12
+    mul r11, r5, lr
+    mul r12, r9, r12
+    mul r5, r10, lr
+    add.w r5, r5, r11, asr #16
+    mul r11, r10, r6
+    uxth.w r10, r9
+    mul r10, r10, lr
+    asr r9, r9, #16
+    add.w r5, r5, r11, asr #16
+    mul r11, r9, r6
     mls r4, r5, r1, r4
-    add.w r5, r3, r4
-    mls r6, r7, r1, r6
-    sub r7, r12, r6
-    add.w r12, r12, r6
-    mul r10, r7, r10
-    asr r6, r7, #16
-    uxth.w r7, r7
-    mul lr, r6, lr
-    mul r8, r12, r8
-    sub r3, r3, r4
-    asr r4, r12, #16
-    uxth.w r12, r12
-    mul r7, r7, r11
-    mul r6, r6, r11
-    add.w r6, r6, r7, asr #16
-    add.w r6, r6, lr, asr #16
-    mls r6, r6, r1, r10
-    add.w r7, r3, r6
-    sub r6, r3, r6
-    ldr r11, [r0, #-16]
-    ldr r10, [r0, #-64]
-    ldr.w r3, [r2, #16]
-    str r7, [r0, #-112]
-    mul r7, r4, r9
-    mul r12, r12, r3
-    mul r3, r4, r3
-    ldr r4, [r0, #-48]
-    ldr.w r9, [r2, #20]
-    str r6, [r0, #-80]
-    asr r6, r11, #16
-    add.w r3, r3, r12, asr #16
-    uxth.w r12, r11
-    add.w r3, r3, r7, asr #16
-    mls r3, r3, r1, r8
-    asr r8, r4, #16
-    add.w r7, r5, r3
-    str r7, [r0, #-128]
-    sub r3, r5, r3
-    ldr.w r7, [r2, #8]
-    ldr.w lr, [r2, #16]
-    ldr.w r5, [r2, #4]
-    str r3, [r0, #-96]
-    mul r12, r12, r5
-    mul r3, r6, r5
-    add.w r12, r3, r12, asr #16
-    uxth.w r3, r4
+    sub r5, r3, r4
+    add.w r4, r3, r4
+    uxth.w r6, r4
+    asr r3, r4, #16
+    mul r9, r9, lr
+    mul r8, r3, r8
+    add.w r9, r9, r10, asr #16
+    add.w r9, r9, r11, asr #16
+    mls r12, r9, r1, r12
     mul r6, r6, r7
-    mul r3, r3, r5
-    add.w r12, r12, r6, asr #16
-    mul r6, r8, r7
-    mul r5, r8, r5
-    add.w r3, r5, r3, asr #16
-    add.w r6, r3, r6, asr #16
-    ldr.w r8, [r2, #28]
-    ldr.w r7, [r2, #12]
-    ldr r3, [r0, #-32]
-    ldr.w r5, [r2]
-    mul r11, r11, r5
-    mls r12, r12, r1, r11
-    add.w r11, r3, r12
-    mul r4, r4, r5
-    sub r3, r3, r12
-    uxth.w r12, r3
-    mul r7, r11, r7
-    asr r5, r11, #16
-    uxth.w r11, r11
-    mul r11, r11, lr
-    mul lr, r5, lr
-    add.w r11, lr, r11, asr #16
-    mul r12, r12, r8
-    mul r5, r5, r9
-    mls r4, r6, r1, r4
-    add.w r6, r10, r4
-    add.w r5, r11, r5, asr #16
-    sub r4, r10, r4
-    mls r5, r5, r1, r7
-    asr r7, r3, #16
-    mul r9, r7, r8
-    add.w r8, r6, r5
-    sub r5, r6, r5
-    ldr.w r6, [r2, #24]
+    mul r3, r3, r7
+    add.w r7, r3, r6, asr #16
+    ldr.w r6, [r2, #12]
+    ldr.w r11, [r0, #80]
+    ldr.w r9, [r2, #28]
+    ldr.w lr, [r2]
     ldr.w r10, [r2, #32]
-    ldr.w r11, [sp, #8]
-    str r5, [r0, #-32]
-    add.w r12, r9, r12, asr #16
-    mul r3, r3, r6
-    mul r5, r7, r10
+    ldr.w r3, [r0]
+    add.w r7, r7, r8, asr #16
+    mul r6, r4, r6
+    add.w r4, r3, r12
+    uxth.w r8, r5
+    mul r8, r8, r9
+    sub r3, r3, r12
+    asr r12, r5, #16
+    mul r9, r12, r9
+    add.w r8, r9, r8, asr #16
+    mul r12, r12, r10
+    add.w r12, r8, r12, asr #16
+    mls r6, r7, r1, r6
+    sub r7, r4, r6
+    add.w r4, r4, r6
+    ldr.w r6, [r2, #24]
+    ldr.w r10, [r2, #8]
+    ldr.w r8, [r0, #112]
+    ldr.w r9, [r2, #4]
+    str.w r4, [r0]
+    mul r4, r5, r6
+    uxth.w r5, r11
+    mls r12, r12, r1, r4
+    sub r4, r3, r12
+    str.w r4, [r0, #48]
+    add.w r3, r3, r12
+    str.w r3, [r0, #16]
+    mul r3, r11, lr
+    asr r12, r11, #16
+    add r0, r0, #128
+    mul r4, r12, r10
+    mul r5, r5, r9
+    uxth.w r6, r8
+    mul r11, r8, lr
+    asr r8, r8, #16
+    mul lr, r8, r9
+    mul r12, r12, r9
     add.w r12, r12, r5, asr #16
+    add.w r12, r12, r4, asr #16
     mls r3, r12, r1, r3
+    mul r12, r6, r9
+    mul r6, r8, r10
+    ldr.w r10, [r2, #20]
+    ldr.w r9, [r2, #16]
+    ldr r5, [r0, #-32]
+    ldr.w r8, [r2, #12]
+    ldr r4, [r0, #-64]
+    str r7, [r0, #-96]
+    add.w r12, lr, r12, asr #16
+    add.w r12, r12, r6, asr #16
+    mls r12, r12, r1, r11
+    add.w r6, r5, r12
+    asr r7, r6, #16
+    mul r11, r7, r9
+    sub r5, r5, r12
+    uxth.w lr, r5
     sub r12, r4, r3
-    str r12, [r0, #-16]
-    cmp.w r0, r11
     add.w r3, r4, r3
-    str r8, [r0, #-64]
-    str r3, [r0, #-48]
+    uxth.w r4, r6
+    mul r4, r4, r9
+    mul r6, r6, r8
+    mul r7, r7, r10
+    add.w r4, r11, r4, asr #16
+    add.w r4, r4, r7, asr #16
+    asr r7, r5, #16
+    mls r4, r4, r1, r6
+    add.w r6, r3, r4
+    str r6, [r0, #-64]
+    sub r3, r3, r4
+    ldr.w r9, [sp, #8]
+    ldr.w r8, [r2, #32]
+    ldr.w r4, [r2, #24]
+    ldr.w r6, [r2, #28]
+    str r3, [r0, #-32]
+    mul r3, lr, r6
+    mul r8, r7, r8
+    mul r6, r7, r6
+    mul r4, r5, r4
+    add.w r3, r6, r3, asr #16
+    add.w r3, r3, r8, asr #16
+    mls r3, r3, r1, r4
+    add.w r4, r12, r3
+    sub r3, r12, r3
+    cmp.w r0, r9
+    str r3, [r0, #-16]
+    str r4, [r0, #-48]
     bne.w 1b
     add r2, r2, #36
     sub r0, r0, #1020
@@ -1086,131 +1086,131 @@ ringmul_mldsa_inverse:
     str.w r3, [sp, #20]
     /* layers 7 and 8, and the twist */
 1:
-    ldr.w r8, [r2, #4]
-    ldr.w r3, [r0]
-    ldr.w r7, [r2]
-    ldr.w r4, [r0, #768]
-    ldr.w r12, [r0, #256]
-    ldr.w r10, [r2, #8]
-    asr r11, r4, #16
-    asr r5, r12, #16
-    uxth.w r6, r12
-    mul r9, r5, r8
-    mul r6, r6, r8
-    add.w r6, r9, r6, asr #16
-    uxth.w r9, r4
-    mul lr, r11, r8
-    mul r12, r12, r7
-    mul r5, r5, r10
-    mul r10, r11, r10
-    add.w r5, r6, r5, asr #16
-    mul r6, r9, r8
-    add.w r6, lr, r6, asr #16
-    add.w r6, r6, r10, asr #16
-    mls r12, r5, r1, r12
-    mul r5, r4, r7
-    ldr.w r8, [r2, #16]
-    ldr.w r11, [r2, #28]
-    ldr.w r10, [r2, #24]
-    ldr.w r7, [r2, #12]
-    ldr.w r4, [r0, #512]
-    ldr.w r9, [r2, #20]
-    mls r6, r6, r1, r5
-    add.w r5, r3, r12
-    sub r3, r3, r12
-    add.w r12, r4, r6
-    asr lr, r12, #16
-    mul r9, lr, r9
-    mul r7, r12, r7
-    uxth.w r12, r12
-    mul lr, lr, r8
-    mul r12, r12, r8
-    add.w r12, lr, r12, asr #16
-    add.w r12, r12, r9, asr #16
-    mls r12, r12, r1, r7
-    sub r4, r4, r6
-    asr r7, r4, #16
-    sub r6, r5, r12
-    ldr.w r9, [r2, #32]
-    mul r8, r7, r11
-    add.w r12, r5, r12
-    mul r5, r4, r10
-    uxth.w r4, r4
-    mul r7, r7, r9
-    mul r4, r4, r11
-    add.w r4, r8, r4, asr #16
-    ldr.w r10, [r2, #44]
-    ldr.w r9, [r2, #40]
-    ldr.w r8, [r2, #36]
-    ldr.w r11, [r2, #52]
-    add.w r4, r4, r7, asr #16
-    mul r7, r12, r8
-    mls r4, r4, r1, r5
-    uxth.w r5, r12
-    mul r5, r5, r9
-    asr r12, r12, #16
-    mul r8, r12, r9
-    mul r12, r12, r10
-    add.w r5, r8, r5, asr #16
-    add.w r5, r5, r12, asr #16
-    add.w r12, r3, r4
-    asr r8, r12, #16
-    mul r10, r8, r11
-    uxth.w r9, r12
-    mul r9, r9, r11
-    sub r3, r3, r4
-    asr r4, r6, #16
-    mls r5, r5, r1, r7
-    add.w r9, r10, r9, asr #16
-    ldr.w r11, [r2, #64]
-    ldr.w lr, [r2, #68]
-    ldr.w r7, [r2, #48]
-    ldr.w r10, [r2, #56]
-    mul r8, r8, r10
-    add r0, r0, #4
-    mul r7, r12, r7
-    uxth.w r10, r6
-    add r12, r5, #0x400000
-    mul r10, r10, r11
-    asr r12, r12, #23
+    ldr.w r6, [r0, #512]
+    ldr.w r10, [r2, #20]
+    ldr.w r8, [r0, #768]
+    ldr.w r3, [r0, #256]
+    ldr.w r7, [r2, #16]
+    ldr.w r4, [r2, #4]
+    ldr.w r12, [r2]
+    ldr.w lr, [r2, #8]
+    uxth.w r9, r8
+    mul r5, r8, r12
+    asr r8, r8, #16
+    mul r11, r9, r4
+    mul r9, r8, r4
+    add.w r9, r9, r11, asr #16
+    mul r8, r8, lr
     add.w r8, r9, r8, asr #16
-    mul r9, r4, r11
-    add.w r9, r9, r10, asr #16
-    mls r12, r12, r1, r5
-    mul r4, r4, lr
-    add.w r4, r9, r4, asr #16
-    mls r5, r8, r1, r7
-    asr r8, r3, #16
-    ldr.w r7, [r2, #60]
-    ldr.w r11, [r2, #80]
+    asr r9, r3, #16
+    uxth.w r11, r3
+    mul r11, r11, r4
+    mul r4, r9, r4
+    mul r9, r9, lr
+    add r0, r0, #4
+    add.w r4, r4, r11, asr #16
+    mls lr, r8, r1, r5
+    add.w r5, r6, lr
+    uxth.w r8, r5
+    mul r11, r8, r7
+    asr r8, r5, #16
+    mul r7, r8, r7
+    sub r6, r6, lr
+    add.w r7, r7, r11, asr #16
+    mul r8, r8, r10
+    add.w r4, r4, r9, asr #16
+    add.w r8, r7, r8, asr #16
+    mul r12, r3, r12
+    ldr.w r7, [r2, #12]
+    ldr r3, [r0, #-4]
     ldr.w lr, [sp, #20]
-    ldr.w r10, [r2, #76]
-    ldr.w r9, [r2, #72]
-    str r12, [r0, #-4]
-    mul r12, r6, r7
-    mul r6, r8, r11
-    mul r7, r3, r9
-    mls r12, r4, r1, r12
-    mul r9, r8, r10
-    add r8, r12, #0x400000
-    add r4, r5, #0x400000
-    uxth.w r3, r3
-    mul r3, r3, r10
-    add.w r3, r9, r3, asr #16
-    add.w r3, r3, r6, asr #16
-    mls r3, r3, r1, r7
-    add r6, r3, #0x400000
-    asr r6, r6, #23
-    asr r7, r8, #23
-    mls r3, r6, r1, r3
-    mls r12, r7, r1, r12
-    str.w r12, [r0, #508]
-    asr r12, r4, #23
-    add r2, r2, #84
-    mls r12, r12, r1, r5
-    str.w r3, [r0, #764]
+    ldr.w r11, [r2, #32]
+    ldr.w r10, [r2, #28]
+    ldr.w r9, [r2, #24]
+    mul r5, r5, r7
+    mls r5, r8, r1, r5
+    mul r8, r6, r9
+    uxth.w r7, r6
     cmp.w r0, lr
-    str.w r12, [r0, #252]
+    mls r12, r4, r1, r12
+    asr r4, r6, #16
+    mul r6, r4, r11
+    mul r4, r4, r10
+    mul r7, r7, r10
+    add.w r4, r4, r7, asr #16
+    add.w r7, r4, r6, asr #16
+    add.w r4, r3, r12
+    add.w r6, r4, r5
+    sub r4, r4, r5
+    mls r5, r7, r1, r8
+    sub r3, r3, r12
+    sub r12, r3, r5
+    ldr.w r8, [r2, #40]
+    ldr.w r9, [r2, #44]
+    ldr.w r11, [r2, #52]
+    ldr.w lr, [r2, #56]
+    ldr.w r7, [r2, #36]
+    ldr.w r10, [r2, #48]
+    add.w r3, r3, r5
+    asr r5, r3, #16
+    mul r10, r3, r10
+    add r2, r2, #84
+    uxth.w r3, r3
+    mul r3, r3, r11
+    mul r11, r5, r11
+    add.w r3, r11, r3, asr #16
+    mul r5, r5, lr
+    add.w r5, r3, r5, asr #16
+    asr r3, r6, #16
+    mls r11, r5, r1, r10
+    add r5, r11, #0x400000
+    asr lr, r5, #23
+    mul r10, r3, r8
+    uxth.w r5, r6
+    mul r5, r5, r8
+    asr r8, r12, #16
+    add.w r5, r10, r5, asr #16
+    mul r3, r3, r9
+    add.w r3, r5, r3, asr #16
+    mls r5, lr, r1, r11
+    mul r6, r6, r7
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r7, [r2, #-24]
+    ldr lr, [r2, #-4]
+    ldr r11, [r2, #-8]
+    str.w r5, [r0, #252]
+    uxth.w r5, r12
+    mul r12, r12, r10
+    mul r10, r8, lr
+    mul r8, r8, r11
+    mul r7, r4, r7
+    mls r3, r3, r1, r6
+    mul r5, r5, r11
+    add.w r5, r8, r5, asr #16
+    add.w r5, r5, r10, asr #16
+    mls r12, r5, r1, r12
+    add r5, r12, #0x400000
+    asr r5, r5, #23
+    mls r6, r5, r1, r12
+    uxth.w r12, r4
+    ldr r5, [r2, #-20]
+    str.w r6, [r0, #764]
+    mul r12, r12, r5
+    asr r4, r4, #16
+    mul r8, r4, r9
+    add r6, r3, #0x400000
+    mul r4, r4, r5
+    asr r5, r6, #23
+    mls r3, r5, r1, r3
+    add.w r12, r4, r12, asr #16
+    add.w r12, r12, r8, asr #16
+    mls r12, r12, r1, r7
+    add r4, r12, #0x400000
+    str r3, [r0, #-4]
+    asr r3, r4, #23
+    mls r3, r3, r1, r12
+    str.w r3, [r0, #508]
     bne.w 1b
     add.w sp, sp, #24
     .cfi_adjust_cfa_offset -24

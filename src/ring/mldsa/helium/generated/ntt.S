@@ -269,68 +269,68 @@ ringmul_mldsa_forward:
     movw r3, #0x1fff
     movt r3, #0xff80
     /* layers 5 and 6 */
-    vldrw.u32 q4, [r0, #16]
     ldrd r12, r4, [r1], #8
-    vldrw.u32 q6, [r0, #48]
     vldrw.u32 q5, [r0, #32]
-    vqrdmulh.s32 q7, q5, r4
     ldrd r5, r6, [r1], #8
-    vmul.i32 q5, q5, r12
-    vmla.s32 q5, q7, r3
-    vqrdmulh.s32 q7, q6, r4
+    vldrw.u32 q7, [r0, #48]
+    vqrdmulh.s32 q6, q7, r4
+    ldrd r7, r8, [r1], #8
+    vmul.i32 q7, q7, r12
+    vldrw.u32 q4, [r0, #16]
+    vmla.s32 q7, q6, r3
+    vmul.i32 q6, q5, r12
+    vqrdmulh.s32 q5, q5, r4
+    vmla.s32 q6, q5, r3
+    vsub.i32 q5, q4, q7
     mov lr, #15
     .p2align 2
 1:
-    vmul.i32 q6, q6, r12
-    vldrw.u32 q1, [r0], #64
-    vmla.s32 q6, q7, r3
-    ldrd r7, r8, [r1], #8
-    vadd.i32 q2, q4, q6
-    vmul.i32 q0, q2, r5
-    vsub.i32 q3, q1, q5
-    vqrdmulh.s32 q2, q2, r6
-    vsub.i32 q6, q4, q6
-    vldrw.u32 q4, [r0, #16]
-    vadd.i32 q5, q1, q5
-    vmla.s32 q0, q2, r3
+    vmul.i32 q2, q5, r7
+    vadd.i32 q1, q4, q7
+    vqrdmulh.s32 q0, q5, r8
+    vldrw.u32 q4, [r0], #64
+    vmla.s32 q2, q0, r3
+    vsub.i32 q5, q4, q6
     ldrd r12, r4, [r1], #8
-    vqrdmulh.s32 q2, q6, r8
-    vsub.i32 q1, q5, q0
-    vmul.i32 q7, q6, r7
-    vadd.i32 q0, q5, q0
-    vmla.s32 q7, q2, r3
-    vldrw.u32 q6, [r0, #48]
-    vadd.i32 q2, q3, q7
+    vsub.i32 q3, q5, q2
+    vmul.i32 q0, q1, r5
+    vadd.i32 q2, q5, q2
     vldrw.u32 q5, [r0, #32]
-    vsub.i32 q3, q3, q7
-    vqrdmulh.s32 q7, q5, r4
+    vqrdmulh.s32 q1, q1, r6
     ldrd r5, r6, [r1], #8
+    vadd.i32 q4, q4, q6
+    vmla.s32 q0, q1, r3
+    vldrw.u32 q7, [r0, #48]
+    vqrdmulh.s32 q6, q7, r4
+    vsub.i32 q1, q4, q0
+    ldrd r7, r8, [r1], #8
+    vmul.i32 q7, q7, r12
+    vadd.i32 q0, q4, q0
+    vldrw.u32 q4, [r0, #16]
+    vmla.s32 q7, q6, r3
     vst40.32 {q0, q1, q2, q3}, [r2]
-    vmul.i32 q5, q5, r12
+    vmul.i32 q6, q5, r12
     vst41.32 {q0, q1, q2, q3}, [r2]
-    vmla.s32 q5, q7, r3
+    vqrdmulh.s32 q5, q5, r4
     vst42.32 {q0, q1, q2, q3}, [r2]
-    vqrdmulh.s32 q7, q6, r4
+    vmla.s32 q6, q5, r3
+    vsub.i32 q5, q4, q7
     vst43.32 {q0, q1, q2, q3}, [r2]!
     le lr, 1b
-    vmul.i32 q6, q6, r12
-    vldrw.u32 q1, [r0], #64
-    vmla.s32 q6, q7, r3
-    ldrd r7, r8, [r1], #8
-    vadd.i32 q2, q4, q6
-    vmul.i32 q0, q2, r5
-    vsub.i32 q3, q1, q5
-    vqrdmulh.s32 q2, q2, r6
-    vsub.i32 q6, q4, q6
-    vadd.i32 q5, q1, q5
-    vmla.s32 q0, q2, r3
-    vqrdmulh.s32 q2, q6, r8
-    vsub.i32 q1, q5, q0
-    vmul.i32 q7, q6, r7
-    vadd.i32 q0, q5, q0
-    vmla.s32 q7, q2, r3
-    vadd.i32 q2, q3, q7
-    vsub.i32 q3, q3, q7
+    vmul.i32 q2, q5, r7
+    vadd.i32 q1, q4, q7
+    vqrdmulh.s32 q0, q5, r8
+    vldrw.u32 q4, [r0], #64
+    vmla.s32 q2, q0, r3
+    vsub.i32 q5, q4, q6
+    vsub.i32 q3, q5, q2
+    vmul.i32 q0, q1, r5
+    vadd.i32 q2, q5, q2
+    vqrdmulh.s32 q1, q1, r6
+    vadd.i32 q4, q4, q6
+    vmla.s32 q0, q1, r3
+    vsub.i32 q1, q4, q0
+    vadd.i32 q0, q4, q0
     vst40.32 {q0, q1, q2, q3}, [r2]
     vst41.32 {q0, q1, q2, q3}, [r2]
     vst42.32 {q0, q1, q2, q3}, [r2]
@@ -342,74 +342,74 @@ ringmul_mldsa_forward:
     movw r3, #0x1fff
     movt r3, #0xff80
     /* layers 7 and 8 */
-    vldrw.u32 q4, [r0, #32]
     vldrw.u32 q5, [r1], #16
     vldrw.u32 q6, [r1], #16
+    vldrw.u32 q4, [r0, #32]
     vmul.i32 q7, q4, q5
     vqrdmulh.s32 q4, q4, q6
     vmla.s32 q7, q4, r3
+    vldrw.u32 q4, [r0, #48]
+    vmul.i32 q5, q4, q5
+    vqrdmulh.s32 q4, q4, q6
     mov lr, #15
     .p2align 2
 1:
-    vldrw.u32 q1, [r0, #48]
-    vqrdmulh.s32 q0, q1, q6
-    vldrw.u32 q2, [r1], #16
-    vmul.i32 q6, q1, q5
+    vmla.s32 q5, q4, r3
+    vldrw.u32 q2, [r0, #16]
+    vadd.i32 q1, q2, q5
+    vldrw.u32 q0, [r1], #16
+    vmul.i32 q0, q1, q0
+    vldrw.u32 q3, [r1], #16
+    vqrdmulh.s32 q3, q1, q3
+    vldrw.u32 q1, [r1], #16
+    vmla.s32 q0, q3, r3
+    vsub.i32 q5, q2, q5
     vldrw.u32 q4, [r0], #64
-    vmla.s32 q6, q0, r3
-    vadd.i32 q0, q4, q7
-    vldrw.u32 q1, [r0, #-48]
-    vadd.i32 q3, q1, q6
-    vldrw.u32 q5, [r1], #16
-    vqrdmulh.s32 q5, q3, q5
-    vsub.i32 q1, q1, q6
-    vmul.i32 q3, q3, q2
-    vldrw.u32 q2, [r1], #16
-    vmla.s32 q3, q5, r3
-    vldrw.u32 q5, [r1], #16
-    vmul.i32 q2, q1, q2
-    vsub.i32 q7, q4, q7
-    vldrw.u32 q4, [r0, #32]
-    vqrdmulh.s32 q5, q1, q5
-    vsub.i32 q1, q0, q3
-    vmla.s32 q2, q5, r3
-    vadd.i32 q0, q0, q3
-    vldrw.u32 q5, [r1], #16
-    vsub.i32 q3, q7, q2
+    vadd.i32 q2, q4, q7
+    vmul.i32 q3, q5, q1
+    vsub.i32 q1, q2, q0
     vldrw.u32 q6, [r1], #16
-    vadd.i32 q2, q7, q2
+    vqrdmulh.s32 q5, q5, q6
+    vsub.i32 q4, q4, q7
+    vmla.s32 q3, q5, r3
+    vadd.i32 q0, q2, q0
+    vldrw.u32 q5, [r1], #16
+    vadd.i32 q2, q4, q3
+    vldrw.u32 q6, [r1], #16
+    vsub.i32 q3, q4, q3
+    vldrw.u32 q4, [r0, #32]
     vmul.i32 q7, q4, q5
     vst40.32 {q0, q1, q2, q3}, [r2]
-    vst41.32 {q0, q1, q2, q3}, [r2]
     vqrdmulh.s32 q4, q4, q6
-    vst42.32 {q0, q1, q2, q3}, [r2]
+    vst41.32 {q0, q1, q2, q3}, [r2]
     vmla.s32 q7, q4, r3
+    vldrw.u32 q4, [r0, #48]
+    vmul.i32 q5, q4, q5
+    vst42.32 {q0, q1, q2, q3}, [r2]
+    vqrdmulh.s32 q4, q4, q6
     vst43.32 {q0, q1, q2, q3}, [r2]!
     le lr, 1b
-    vldrw.u32 q1, [r0, #48]
-    vqrdmulh.s32 q0, q1, q6
-    vldrw.u32 q2, [r1], #16
-    vmul.i32 q6, q1, q5
+    vmla.s32 q5, q4, r3
+    vldrw.u32 q2, [r0, #16]
+    vadd.i32 q1, q2, q5
+    vldrw.u32 q0, [r1], #16
+    vmul.i32 q0, q1, q0
+    vldrw.u32 q3, [r1], #16
+    vqrdmulh.s32 q3, q1, q3
+    vldrw.u32 q1, [r1], #16
+    vmla.s32 q0, q3, r3
+    vsub.i32 q5, q2, q5
     vldrw.u32 q4, [r0], #64
-    vmla.s32 q6, q0, r3
-    vadd.i32 q0, q4, q7
-    vldrw.u32 q1, [r0, #-48]
-    vadd.i32 q3, q1, q6
-    vldrw.u32 q5, [r1], #16
-    vqrdmulh.s32 q5, q3, q5
-    vsub.i32 q1, q1, q6
-    vmul.i32 q3, q3, q2
-    vldrw.u32 q2, [r1], #16
+    vadd.i32 q2, q4, q7
+    vmul.i32 q3, q5, q1
+    vsub.i32 q1, q2, q0
+    vldrw.u32 q6, [r1], #16
+    vqrdmulh.s32 q5, q5, q6
+    vsub.i32 q4, q4, q7
     vmla.s32 q3, q5, r3
-    vldrw.u32 q5, [r1], #16
-    vmul.i32 q2, q1, q2
-    vsub.i32 q7, q4, q7
-    vqrdmulh.s32 q5, q1, q5
-    vsub.i32 q1, q0, q3
-    vmla.s32 q2, q5, r3
-    vadd.i32 q0, q0, q3
-    vsub.i32 q3, q7, q2
-    vadd.i32 q2, q7, q2
+    vadd.i32 q0, q2, q0
+    vadd.i32 q2, q4, q3
+    vsub.i32 q3, q4, q3
     vst40.32 {q0, q1, q2, q3}, [r2]
     vst41.32 {q0, q1, q2, q3}, [r2]
     vst42.32 {q0, q1, q2, q3}, [r2]
@@ -542,74 +542,74 @@ ringmul_mldsa_inverse:
     vld41.32 {q0, q1, q2, q3}, [r0]
     vld42.32 {q0, q1, q2, q3}, [r0]
     vld43.32 {q0, q1, q2, q3}, [r0]!
-    vadd.i32 q4, q0, q1
     vldrw.u32 q5, [r1], #16
-    vsub.i32 q0, q0, q1
+    vsub.i32 q4, q0, q1
+    vmul.i32 q5, q4, q5
+    vadd.i32 q0, q0, q1
+    vldrw.u32 q1, [r1], #16
+    vqrdmulh.s32 q1, q4, q1
+    vmla.s32 q5, q1, r3
+    vsub.i32 q4, q2, q3
+    vldrw.u32 q1, [r1], #16
+    vmul.i32 q1, q4, q1
+    vadd.i32 q3, q2, q3
+    vldrw.u32 q7, [r1], #16
+    vsub.i32 q2, q0, q3
+    vqrdmulh.s32 q4, q4, q7
     mov lr, #15
     .p2align 2
 1:
-    vadd.i32 q7, q2, q3
-    vmul.i32 q5, q0, q5
-    vadd.i32 q1, q4, q7
-    vldrw.u32 q6, [r1], #16
-    vsub.i32 q2, q2, q3
-    vqrdmulh.s32 q0, q0, q6
-    vldrw.u32 q3, [r1], #16
-    vmla.s32 q5, q0, r3
-    vldrw.u32 q0, [r1], #16
-    vmul.i32 q6, q2, q3
-    vsub.i32 q3, q4, q7
-    vqrdmulh.s32 q0, q2, q0
+    vmla.s32 q1, q4, r3
+    vadd.i32 q0, q0, q3
     vldrw.u32 q7, [r1], #16
-    vmla.s32 q6, q0, r3
+    vmul.i32 q6, q2, q7
     vldrw.u32 q4, [r1], #16
-    vadd.i32 q2, q5, q6
-    vmul.i32 q0, q3, q7
-    vstrw.32 q1, [r2], #64
-    vqrdmulh.s32 q1, q3, q4
-    vstrw.32 q2, [r2, #-48]
-    vmla.s32 q0, q1, r3
-    vstrw.32 q0, [r2, #-32]
+    vadd.i32 q3, q5, q1
+    vstrw.32 q0, [r2], #64
+    vqrdmulh.s32 q0, q2, q4
+    vstrw.32 q3, [r2, #-48]
+    vsub.i32 q5, q5, q1
+    vmla.s32 q6, q0, r3
     vld40.32 {q0, q1, q2, q3}, [r0]
-    vsub.i32 q5, q5, q6
     vld41.32 {q0, q1, q2, q3}, [r0]
-    vmul.i32 q6, q5, q7
+    vqrdmulh.s32 q4, q5, q4
     vld42.32 {q0, q1, q2, q3}, [r0]
-    vqrdmulh.s32 q4, q5, q4
+    vmul.i32 q7, q5, q7
     vld43.32 {q0, q1, q2, q3}, [r0]!
-    vmla.s32 q6, q4, r3
-    vadd.i32 q4, q0, q1
+    vmla.s32 q7, q4, r3
     vldrw.u32 q5, [r1], #16
-    vsub.i32 q0, q0, q1
-    vstrw.32 q6, [r2, #-16]
-    le lr, 1b
-    vadd.i32 q7, q2, q3
-    vmul.i32 q5, q0, q5
-    vadd.i32 q1, q4, q7
-    vldrw.u32 q6, [r1], #16
-    vsub.i32 q2, q2, q3
-    vqrdmulh.s32 q0, q0, q6
-    vldrw.u32 q3, [r1], #16
-    vmla.s32 q5, q0, r3
-    vldrw.u32 q0, [r1], #16
-    vmul.i32 q6, q2, q3
-    vsub.i32 q3, q4, q7
-    vqrdmulh.s32 q0, q2, q0
+    vsub.i32 q4, q0, q1
+    vmul.i32 q5, q4, q5
+    vadd.i32 q0, q0, q1
+    vldrw.u32 q1, [r1], #16
+    vqrdmulh.s32 q1, q4, q1
+    vstrw.32 q7, [r2, #-16]
+    vmla.s32 q5, q1, r3
+    vsub.i32 q4, q2, q3
+    vldrw.u32 q1, [r1], #16
+    vmul.i32 q1, q4, q1
+    vadd.i32 q3, q2, q3
     vldrw.u32 q7, [r1], #16
-    vmla.s32 q6, q0, r3
+    vsub.i32 q2, q0, q3
+    vqrdmulh.s32 q4, q4, q7
+    vstrw.32 q6, [r2, #-32]
+    le lr, 1b
+    vmla.s32 q1, q4, r3
+    vadd.i32 q0, q0, q3
+    vldrw.u32 q7, [r1], #16
+    vmul.i32 q6, q2, q7
     vldrw.u32 q4, [r1], #16
-    vadd.i32 q2, q5, q6
-    vmul.i32 q0, q3, q7
-    vstrw.32 q1, [r2], #64
-    vqrdmulh.s32 q1, q3, q4
-    vstrw.32 q2, [r2, #-48]
-    vmla.s32 q0, q1, r3
-    vstrw.32 q0, [r2, #-32]
-    vsub.i32 q5, q5, q6
-    vmul.i32 q6, q5, q7
+    vadd.i32 q3, q5, q1
+    vstrw.32 q0, [r2], #64
+    vqrdmulh.s32 q0, q2, q4
+    vstrw.32 q3, [r2, #-48]
+    vsub.i32 q5, q5, q1
+    vmla.s32 q6, q0, r3
     vqrdmulh.s32 q4, q5, q4
-    vmla.s32 q6, q4, r3
-    vstrw.32 q6, [r2, #-16]
+    vmul.i32 q7, q5, q7
+    vmla.s32 q7, q4, r3
+    vstrw.32 q7, [r2, #-16]
+    vstrw.32 q6, [r2, #-32]
     sub r0, r0, #1024
     movw r1, #:lower16:ringmul_mldsa_inverse_roots2
     movt r1, #:upper16:ringmul_mldsa_inverse_roots2
