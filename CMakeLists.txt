@@ -4,13 +4,20 @@ file(STRINGS include/ringmul/common.h version_line REGEX "define RINGMUL_VERSION
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(ringmul VERSION ${version} LANGUAGES C)
 
-set(RINGMUL_BACKEND auto CACHE STRING "auto (the fastest that the flags allow), or a back end's name")
-set(RINGMUL_FAMILIES "" CACHE STRING "Some of saber;masked;mlkem;ntru (mlkem has Kyber too); empty for all")
-set(RINGMUL_PROFILE speed CACHE STRING "speed or stack")
-set(RINGMUL_KECCAK builtin CACHE STRING "builtin, or external for a hardware Keccak")
-set(RINGMUL_SABER_MUL "" CACHE STRING "Saber's multiplier; empty for the best for CPU and profile")
-set(RINGMUL_NTRU_MUL "" CACHE STRING "NTRU's multiplier; empty for the best for the CPU")
-set(RINGMUL_SABER_STRATEGY "" CACHE STRING "Saber's memory strategy; empty to follow the profile")
+# An enclosing project may also choose with a plain set().
+function(ringmul_option name default help)
+  if(DEFINED CACHE{${name}} OR NOT DEFINED ${name})
+    set(${name} "${default}" CACHE STRING "${help}")
+  endif()
+endfunction()
+
+ringmul_option(RINGMUL_BACKEND auto "auto (the fastest that the flags allow), or a back end's name")
+ringmul_option(RINGMUL_FAMILIES "" "Some of saber;masked;mlkem;ntru (mlkem has Kyber too); empty for all")
+ringmul_option(RINGMUL_PROFILE speed "speed or stack")
+ringmul_option(RINGMUL_KECCAK builtin "builtin, or external for a hardware Keccak")
+ringmul_option(RINGMUL_SABER_MUL "" "Saber's multiplier; empty for the best for CPU and profile")
+ringmul_option(RINGMUL_NTRU_MUL "" "NTRU's multiplier; empty for the best for the CPU")
+ringmul_option(RINGMUL_SABER_STRATEGY "" "Saber's memory strategy; empty to follow the profile")
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" ringmul_stands_alone)
 option(RINGMUL_INSTALL "Install the library, its headers and its package files" ${ringmul_stands_alone})
 

@@ -5,12 +5,15 @@ import sys
 
 import pytest
 
+from ringmul.lab.build import build
 from ringmul.lab.cpus import CPUS
 from ringmul.lab.schemes import SCHEMES
 from ringmul.lab.sources import ROOT
-from ringmul.lab.tools import run
+from ringmul.lab.tools import LabError, run
+from support.builds import SUPPORT, WITHOUT_FPU
 
 FIRMWARE = ROOT / "examples/firmware"
+BOARD = "-nostartfiles", "--specs=rdimon.specs", f"-T{FIRMWARE}/memory.ld", "-Wl,--gc-sections"
 
 
 def configure(source, folder, compiler, flags, *options):
@@ -50,11 +53,10 @@ def test_the_board_turns_on_the_loop_cache_and_the_caches(caches, bits, tmp_path
     )
     (tmp_path / "main.c").write_text(f"{board}int main(void) {{ return 0; }}\n")
     program, log = tmp_path / "main", tmp_path / "log"
-    flags = "-mcpu=cortex-m55", "-nostartfiles", "--specs=rdimon.specs", f"-T{FIRMWARE}/memory.ld"
     run(
         "arm-none-eabi-gcc",
-        *flags,
-        "-Wl,--gc-sections",
+        "-mcpu=cortex-m55",
+        *BOARD,
         f"-I{FIRMWARE}",
         f"{program}.c",
         "-o",
@@ -65,6 +67,24 @@ def test_the_board_turns_on_the_loop_cache_and_the_caches(caches, bits, tmp_path
     before = list(writes)[: list(writes).index("d14")]
     assert int(writes["d14"], 16) >> 16 == bits
     assert ("f50" in before, "f60" in before) == (caches & 1, caches >> 1)  # the invalidations
+
+
+def test_the_slower_code_honours_the_flags_that_the_kernels_cannot(tmp_path):
+    flags = "-mcpu=cortex-m4 -mno-unaligned-access -ffixed-r9 -fpic -O1"
+    families = "-DCMAKE_BUILD_TYPE=None", "-DRINGMUL_FAMILIES=mlkem;saber;ntru"
+    configure(ROOT, tmp_path, "arm-none-eabi-gcc", flags, *families)
+    run("cmake", "--build", tmp_path)
+    archive, program = tmp_path / "libringmul.a", tmp_path / "program"
+    assert not re.findall(r"\br9\b|R_ARM_THM_MOV", run("arm-none-eabi-objdump", "-dr", archive))
+
+    def start_with(library):
+        sources = f"-I{ROOT}/include", SUPPORT / "trapping.c", FIRMWARE / "board.c", library
+        run("arm-none-eabi-gcc", *flags.split()[:2], *BOARD, *sources, "-o", program)
+        run(*CPUS["cortex-m4"].emulator, program)
+
+    start_with(archive)
+    with pytest.raises(LabError, match="qemu-system-arm failed"):
+        start_with(build(WITHOUT_FPU).archive)
 
 
 def test_risc_v_builds_the_portable_code_without_a_c_library(tmp_path):

@@ -165,6 +165,11 @@ def test_build_types_that_differ_share_the_slower_code(tmp_path):
     assert "built apart they would take armv7m and armv7em" in configured.warning
 
 
+def test_a_plain_set_names_the_back_end_from_the_first_run(tmp_path):
+    source = enclosing_project(tmp_path, M4 + "set(RINGMUL_BACKEND armv7m)")
+    assert configure(source, tmp_path / "build", *cross(GCC)).backend == "armv7m"
+
+
 def test_both_copies_on_x86_get_the_librarys_flags(within):
     options = "target_compile_options(board INTERFACE -fcf-protection)"
     project = within(BOARD + options, LINK, compiler="x86_64-linux-gnu-gcc")

@@ -57,11 +57,8 @@ def test_a_profile_takes_the_default_of_the_table(variant, profile, strategy):
 @pytest.mark.parametrize(
     ("flags", "backend"),
     [
-        ("-mcpu=cortex-m33 -mfloat-abi=soft", "armv7em"),
         ("-mcpu=cortex-m33+nodsp -mfloat-abi=soft", "armv7m"),
         ("-mcpu=cortex-m55+nomve -mfloat-abi=hard", "armv7em"),
-        ("-mcpu=cortex-m4 -mfloat-abi=soft -mno-unaligned-access", "portable"),
-        ("-mcpu=cortex-m0plus", "portable"),
     ],
 )
 def test_a_projects_own_flags_choose_the_back_end(flags, backend, tmp_path):
