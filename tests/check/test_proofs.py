@@ -105,6 +105,17 @@ def test_rounding_montgomery_kernels_are_proved(tmp_path):
     assert prove_changed(NTT32, assemble(source, tmp_path)).primes == [MODULUS]
 
 
+def test_ml_dsa_s_inverse_is_proved_without_its_montgomery_factor(tmp_path):
+    shipped_recipe = recipe.load(ROOT / "recipes/neon-mldsa-ntt.toml")
+    plain = dataclasses.replace(shipped_recipe, options={"montgomery": False})
+    kernels = read_kernels(assemble(plain.source(plain.stored_schedules()), tmp_path))
+    kernel_set, analyses = KERNEL_SETS["mldsa/neon/ntt"], {}
+    unscaled = dataclasses.replace(kernel_set.contract, scale=1)
+    assert prove(kernel_set._replace(contract=unscaled), kernels, analyses).kernels
+    with pytest.raises(Refusal, match=r"inverse.*wrong modulo"):
+        prove(kernel_set, kernels, analyses)
+
+
 def test_the_proof_uses_the_whole_contract(tmp_path):
     kernel_set, (proof, analyses) = KERNEL_SETS[NTT32], proved(NTT32)
     bounds = {one.name.rpartition("_")[2]: one for one in proof.kernels}

@@ -54,7 +54,8 @@ def test_a_transform_is_the_standard_s(variant, kernel):
     buffers = [Buffer(struct.pack(f"<{N}i", *a), writable=True, offset=16) for a in inputs]
     done = program(variant).run([Call(f"ringmul_mldsa_{kernel}", (one,)) for one in buffers])
     results = [struct.unpack(f"<{N}i", one.outputs[0]) for one in done]
-    assert [[value % Q for value in one] for one in results] == expected
+    unscale = pow(2, -32, Q) if kernel == "inverse" else 1
+    assert [[value * unscale % Q for value in one] for one in results] == expected
     limit = mldsa.OUT_OF_INVERSE if kernel == "inverse" else mldsa.OUT_OF_FORWARD
     assert max(abs(value) for one in results for value in one) <= limit
 

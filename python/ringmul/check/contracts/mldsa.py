@@ -29,13 +29,16 @@ def matrix(inverse: bool) -> Integers:
 
 @dataclass(frozen=True)
 class Transforms:
+    scale: int = 1 << 32  # of the inverse
+
     def _claim(self, program: Program, inverse: bool, before: Interval, after: Interval) -> None:
         a = program.operand("a", HALFWORDS * N, Operand(LEFT, before, WORD_BITS))
         result = program.clone("a", a)
         program.call(f"ringmul_mldsa_{'inverse' if inverse else 'forward'}", result)
+        wanted = matrix(inverse) * (self.scale % Q if inverse else 1) % Q
         program.expect(
             result,
-            lambda values, _: matrix(inverse) @ values(a)[::HALFWORDS].astype(np.int64) % Q,
+            lambda values, _: wanted @ values(a)[::HALFWORDS].astype(np.int64) % Q,
             Q,
             after,
         )

@@ -7,8 +7,11 @@ from ringmul.generate.plan import NttPlan
 from ringmul.generate.signature import UINT16, Buffer, Element, Signature, Values, updates, writes
 
 
-def in_place(ntt: Ntt, bits: int, inverse: bool, before: Values, after: Values) -> Signature:
-    summary = f"The {'inverse ' if inverse else ''}NTT modulo {ntt.modulus}, in place."
+def in_place(
+    ntt: Ntt, bits: int, inverse: bool, before: Values, after: Values, scale: int = 1
+) -> Signature:
+    scaled = "" if scale == 1 else f" times {scale},"
+    summary = f"The {'inverse ' if inverse else ''}NTT modulo {ntt.modulus},{scaled} in place."
     return Signature(summary, updates("a", Element(bits, signed=True), ntt.n, before, after))
 
 

@@ -1,4 +1,8 @@
-"""ML-DSA's transforms: FIPS 204, Algorithms 41 and 42, in place and in the standard's order."""
+"""ML-DSA's transforms: FIPS 204, Algorithms 41 and 42, in place and in the standard's order.
+
+With the option `montgomery`, the inverse also multiplies by 2^32. That costs nothing, and undoes
+the division in a Montgomery product.
+"""
 
 from collections.abc import Callable
 
@@ -15,6 +19,12 @@ from ringmul.generate.kernels.scalar_ntt import Transforms
 from ringmul.generate.machine.code import Function
 from ringmul.generate.sets.kernel_set import KernelSet
 
+Lowering = Callable[[str, bool], list[Function]]
+
+
+def _scale(montgomery: bool) -> int:
+    return (1 << 32) % mldsa.Q if montgomery else 1
+
 
 def _require_bounds(forward: int, inverse: int) -> None:
     require("the transform", forward, mldsa.OUT_OF_FORWARD)
@@ -26,31 +36,31 @@ def _functions(forward: Lowered, inverse: Lowered) -> list[Function]:
     return [forward.function, inverse.function]
 
 
-def _scalar(transforms: Transforms) -> Callable[[str], list[Function]]:
-    def kernels(prefix: str) -> list[Function]:
+def _scalar(transforms: Transforms) -> Lowering:
+    def kernels(prefix: str, montgomery: bool) -> list[Function]:
         return _functions(
             transforms.forward_in_place(f"{prefix}_forward", INTO_FORWARD),
-            transforms.inverse(f"{prefix}_inverse", INTO_INVERSE, scale=1, bits=None),
+            transforms.inverse(f"{prefix}_inverse", INTO_INVERSE, _scale(montgomery), bits=None),
         )
 
     return kernels
 
 
-def _vector(transform: Callable[[str, Ntt, int, bool], Lowered]) -> Callable[[str], list[Function]]:
-    def kernels(prefix: str) -> list[Function]:
+def _vector(transform: Callable[[str, Ntt, int, bool, int], Lowered]) -> Lowering:
+    def kernels(prefix: str, montgomery: bool) -> list[Function]:
         return _functions(
-            transform(f"{prefix}_forward", NTT, INTO_FORWARD, False),
-            transform(f"{prefix}_inverse", NTT, INTO_INVERSE, True),
+            transform(f"{prefix}_forward", NTT, INTO_FORWARD, False, 1),
+            transform(f"{prefix}_inverse", NTT, INTO_INVERSE, True, _scale(montgomery)),
         )
 
     return kernels
 
 
-def _avx2(prefix: str) -> Source:
+def _avx2(prefix: str, montgomery: bool) -> Source:
     file = Source(prefix)
     _require_bounds(
         avx2_ntt.transform(file, "forward", NTT, INTO_FORWARD, inverse=False),
-        avx2_ntt.transform(file, "inverse", NTT, INTO_INVERSE, inverse=True),
+        avx2_ntt.transform(file, "inverse", NTT, INTO_INVERSE, True, _scale(montgomery)),
     )
     return file
 

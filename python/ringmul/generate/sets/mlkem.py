@@ -74,7 +74,7 @@ def _helium(prefix: str) -> list[Function]:
     forward, bound = helium_ntt.transform(f"{prefix}_forward", mlkem.NTT, Q - 1, inverse=False)
     _require_growth(bound)
     total, limit = mlkem.LARGEST_RANK * products.growth(bound), mlkem.INVERSE_LIMIT
-    inverse, output = helium_ntt.transform(f"{prefix}_inverse", mlkem.NTT, total, True, limit)
+    inverse, output = helium_ntt.transform(f"{prefix}_inverse", mlkem.NTT, total, True, limit=limit)
     require("the inverse", output, limit)
     # Key generation adds its products to the transform of noise.
     key = mlkem.LARGEST_NOISE + mlkem.FORWARD_GROWTH + mlkem.LARGEST_RANK * products.growth(Q - 1)

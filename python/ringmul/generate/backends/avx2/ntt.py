@@ -26,10 +26,13 @@ HELD = 8  # vectors of a pass; the other eight registers hold twiddles and produ
 class _Transform:
     """Each pass takes the bound of the last."""
 
-    def __init__(self, file: Source, ntt: Ntt, data: Pointer, bound: int, network: Network) -> None:
+    def __init__(
+        self, file: Source, ntt: Ntt, data: Pointer, bound: int, network: Network, scale: int
+    ) -> None:
         self.file, self.ntt, self.data, self.bound, self.network = file, ntt, data, bound, network
         self.lanes = OnePrime(file, lane_bits(ntt), ntt.modulus)
         self.field = Field(self.lanes, self.lanes.reducer, WHEN_NEEDED)
+        self.scale = scale
         self.spacing = ntt.n // HELD  # of the vectors of the outer pass
 
     @contextmanager
@@ -51,7 +54,7 @@ class _Transform:
         with self._pass(self.spacing, range(0, self.spacing, self.lanes.width)) as vectors:
             vectors.layers([one for one in self.network.distances(self.ntt) if one >= self.spacing])
             if self.network is not Network.FORWARD:
-                vectors.twist(tight=True)
+                vectors.twist(self.scale, tight=True)
 
     def inner(self) -> None:
         width, shuffles = self.lanes.width, Shuffles(self.file)
@@ -74,12 +77,12 @@ class _Transform:
                 vectors.layers(between)
 
 
-def transform(file: Source, name: str, ntt: Ntt, bound: int, inverse: bool) -> int:
-    """Return the bound of its output."""
+def transform(file: Source, name: str, ntt: Ntt, bound: int, inverse: bool, scale: int = 1) -> int:
+    """Return the bound of its output. An inverse also multiplies by `scale`."""
     network = Network.CYCLIC if inverse else Network.FORWARD
-    signature = partial(in_place, ntt, lane_bits(ntt), inverse, bound)
+    signature = partial(in_place, ntt, lane_bits(ntt), inverse, bound, scale=scale)
     with file.function(name, signature(None)) as (data,):
-        passes = _Transform(file, ntt, data, bound, network)
+        passes = _Transform(file, ntt, data, bound, network, scale)
         for one in (passes.inner, passes.outer) if inverse else (passes.outer, passes.inner):
             one()
     file.restate(name, signature(passes.bound))

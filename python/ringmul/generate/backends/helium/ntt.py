@@ -110,10 +110,10 @@ class Passes:
         transposes_load: bool,
         how: Reductions = NONE,
         streams: bool = True,
-        twists: bool = False,
+        twist: int | None = None,
     ) -> None:
         """Two layers on four neighbouring vectors. It transposes what it loads, or else what it
-        stores. An inverse that `twists` here first scales its input, which also reduces it."""
+        stores. Given a scale as `twist`, an inverse starts with its twist, which also reduces."""
         code, width, distances = self.code, self.lanes.width, self.distances(first)
         within = distances[0] < width
         layout = interleaved(0, width) if within else self.layout(first)
@@ -134,8 +134,8 @@ class Passes:
             else:
                 loaded = [code(VLDRW, plain.at(k, step=QUAD_BYTES)) for k in range(RADIX)]
             self.take(vectors, layout, loaded)
-            if twists:
-                vectors.twist()
+            if twist is not None:
+                vectors.twist(twist)
             self.butterfly(vectors, layout, first, how)
             results = [vectors.give(places) for places in layout]
             if transposes_load:
@@ -150,7 +150,7 @@ class Passes:
         self.lanes.in_tables = {}
         return self.start(range(0, self.ntt.n // RADIX, self.lanes.width))
 
-    def top_two(self, data: Pointer) -> None:
+    def top_two(self, data: Pointer, scale: int = 1) -> None:
         """Layers 1 and 2. An inverse ends with its twist."""
         code, vectors, layout = self.code, self.columns(), self.layout(0)
         stream = Stream(code, data, [places[0] * self.size for places in layout], VLDRW)
@@ -158,7 +158,7 @@ class Passes:
             self.take(vectors, layout, [code(VLDRW, stream.at(k)) for k in range(RADIX)])
             if self.inverse:
                 vectors.layer(self.ntt.n // RADIX)
-                vectors.twisting_layer()
+                vectors.twisting_layer(scale)
             else:
                 self.butterfly(vectors, layout, 0)
             for k in reversed(range(RADIX)):
@@ -231,21 +231,24 @@ class Passes:
         self.bound = max(stored.values())
 
 
-def transform(name: str, ntt: Ntt, bound: int, inverse: bool, limit: int = 0) -> Lowered:
-    """In place, down to residues of 32 bits. An inverse of seven layers stays within `limit`."""
+def transform(
+    name: str, ntt: Ntt, bound: int, inverse: bool, scale: int = 1, limit: int = 0
+) -> Lowered:
+    """In place, down to residues of 32 bits. An inverse also multiplies by `scale`, and one of
+    seven layers stays within `limit`."""
     code, bits = Code(name, ""), lane_bits(ntt)
     passes = Passes(OnePrime(code, bits, ntt.modulus), ntt, bound, inverse)
     data, odd = code.pointer_argument("a"), bool(ntt.layers % 2)
     if inverse:
         # A layer doubles a sum, so this leaves room for the two layers of the next pass.
         how = Reductions(ceiling=passes.field.limit // RADIX)
-        passes.quads(data, ntt.layers - 2, True, how, twists=odd)
+        passes.quads(data, ntt.layers - 2, True, how, twist=scale if odd else None)
         passes.quads(data, ntt.layers - 4, True, how)
         if odd:
             passes.top_three(data, (limit or passes.field.limit) // 2)
         else:
             passes.groups(data, 2, how)
-            passes.top_two(data)
+            passes.top_two(data, scale)
     else:
         if odd:
             passes.top_three(data)
@@ -255,5 +258,5 @@ def transform(name: str, ntt: Ntt, bound: int, inverse: bool, limit: int = 0) ->
         passes.quads(data, ntt.layers - 4, False)
         passes.quads(data, ntt.layers - 2, False)
     function = code.finish()
-    function.signature = in_place(ntt, bits, inverse, bound, passes.bound)
+    function.signature = in_place(ntt, bits, inverse, bound, passes.bound, scale)
     return Lowered(function, passes.bound)

@@ -65,13 +65,14 @@ def _transposition(code: AArch64Code) -> list[Shuffle[Register]]:
 class _Transform:
     """Each pass takes the bound of the last."""
 
-    def __init__(self, name: str, ntt: Ntt, bound: int, network: Network) -> None:
+    def __init__(self, name: str, ntt: Ntt, bound: int, network: Network, scale: int) -> None:
         bits = lane_bits(ntt)
         self.code = kernel(name, in_place(ntt, bits, network is not Network.FORWARD, bound, None))
         self.ntt, self.bound, self.network = ntt, bound, network
         self.data = self.code.pointer_argument("a")
         self.lanes = NeonLanes(self.code, bits, Barrett(ntt.modulus, bits))
         self.field = Field(self.lanes, self.lanes.reducer, WHEN_NEEDED)
+        self.scale = scale
         self.spacing = ntt.n // HELD  # of the vectors of the outer pass
 
     def _packed(self, factors: Sequence[Factor]) -> list[Factor]:
@@ -88,7 +89,7 @@ class _Transform:
             load(vectors, lanes, data, layout, self.bound)
             vectors.layers(distances)
             if self.network is not Network.FORWARD:
-                vectors.twist()
+                vectors.twist(self.scale)
             store(vectors, lanes, data, layout)
             self.code.advance(data, VECTOR_BYTES)
         self.bound = vectors.bound
@@ -129,10 +130,11 @@ class _Transform:
         self.bound = vectors.bound
 
 
-def transform(name: str, ntt: Ntt, bound: int, inverse: bool) -> Lowered:
-    passes = _Transform(name, ntt, bound, Network.CYCLIC if inverse else Network.FORWARD)
+def transform(name: str, ntt: Ntt, bound: int, inverse: bool, scale: int = 1) -> Lowered:
+    """An inverse also multiplies by `scale`."""
+    passes = _Transform(name, ntt, bound, Network.CYCLIC if inverse else Network.FORWARD, scale)
     for one in (passes.inner, passes.outer) if inverse else (passes.outer, passes.inner):
         one()
     function = passes.code.finish()
-    function.signature = in_place(ntt, lane_bits(ntt), inverse, bound, passes.bound)
+    function.signature = in_place(ntt, lane_bits(ntt), inverse, bound, passes.bound, scale)
     return Lowered(function, passes.bound)

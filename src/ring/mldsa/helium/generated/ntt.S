@@ -520,8 +520,8 @@ ringmul_mldsa_forward_roots3:
     .size ringmul_mldsa_forward_roots3, . - ringmul_mldsa_forward_roots3
 
 /* void ringmul_mldsa_inverse(int32_t *a)
- * The inverse NTT modulo 8380417, in place.
- * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-8229106, 8229106] */
+ * The inverse NTT modulo 8380417, times 4193792, in place.
+ * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416], writes [-6390409, 6390409] */
     .section .text.ringmul_mldsa_inverse,"ax",%progbits
     .global ringmul_mldsa_inverse
     .type ringmul_mldsa_inverse, %function
@@ -820,13 +820,13 @@ ringmul_mldsa_inverse:
     movt r4, #0xffc6
     movw r5, #0x3881
     movt r5, #0xc67c
-    movw r6, #0xb662
-    movw r7, #0x8fa2
-    movt r7, #182
-    movw r8, #0x8020
-    movt r8, #0xffff
-    movw r9, #1
-    movt r9, #0xff80
+    movw r8, #0x3ffe
+    movw r6, #0x80bb
+    movt r6, #0xfffb
+    movw r7, #0x9af0
+    movt r7, #0xfb7f
+    movw r9, #3587
+    movt r9, #64
     /* layers 1 and 2 */
     vldrw.u32 q0, [r0]
     vldrw.u32 q1, [r0, #256]
