@@ -162,9 +162,11 @@ ring_plan *ring_plan_new(size_t n, uint32_t q, const ring_term *tail, size_t ter
     if (!within_limits(n, q, tail, terms)) {
         return NULL;
     }
-    const bool wraps = (n & (n - 1)) == 0 && terms == 1 && tail[0].exponent == 0 &&
+    /* A degree below the least transform is padded to it, and then folded like any other. */
+    const size_t padded = n < transform_size(0) ? transform_size(0) : n;
+    const bool wraps = n == transform_size(n) && terms == 1 && tail[0].exponent == 0 &&
                        (tail[0].coefficient == 1 || tail[0].coefficient == -1);
-    const size_t size = transform_size(wraps ? n : 2 * n);
+    const size_t size = transform_size(wraps ? n : 2 * padded);
     const bool direct = has_own_transform(q, size);
     const size_t count = direct ? 1 : primes_needed(n, q);
     ring_plan *plan = calloc(1, sizeof *plan + 4 * size * count * sizeof plan->tables[0]);
@@ -174,7 +176,7 @@ ring_plan *ring_plan_new(size_t n, uint32_t q, const ring_term *tail, size_t ter
     plan->n = n;
     plan->size = size;
     plan->main_size = wraps ? size : size / 2;
-    plan->extra_size = wraps ? 0 : transform_size(2 * n - 1 - size / 2);
+    plan->extra_size = wraps ? 0 : transform_size(2 * padded - 1 - size / 2);
     plan->q = q;
     plan->terms = wraps ? 0 : terms;
     plan->prime_count = count;

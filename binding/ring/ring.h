@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-enum { RING_MIN_DEGREE = 16, RING_MAX_DEGREE = 2048, RING_MAX_TAIL = 4 };
+enum { RING_MIN_DEGREE = 2, RING_MAX_DEGREE = 2048, RING_MAX_TAIL = 4 };
 
 typedef struct {
     size_t exponent;

@@ -23,6 +23,9 @@ typedef struct {
 
 /* Each number of primes, each kind of transform, and short and long folds. */
 static const ring rings[] = {
+    {2, 5, 2, {{1, 1}, {0, 1}}},
+    {4, 17, 1, {{0, 1}}},
+    {11, 2147483647, 2, {{1, -1}, {0, -1}}},
     {16, 97, 1, {{0, -1}}},
     {17, 2, 0, {{0, 0}}},
     {31, 1U << 31, 4, {{30, -255}, {27, 1}, {3, 2}, {0, 255}}},

@@ -1,12 +1,22 @@
 """ringmul.Ring against python-flint."""
 
 import array
+import copy
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from flint import nmod_poly
+from flint import (
+    fmpq,
+    fmpq_poly,
+    fmpz_mod_ctx,
+    fmpz_mod_poly_ctx,
+    fmpz_poly,
+    nmod,
+    nmod_mat,
+    nmod_poly,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -64,6 +74,18 @@ def check_extremes_and_random(ring, seed=0):
 @pytest.mark.parametrize(("polynomial", "q"), NAMED + CORNERS)
 def test_named_rings(polynomial, q, backend):
     check_extremes_and_random(Ring(polynomial, q, backend=backend))
+
+
+@both_backends
+@pytest.mark.parametrize("n", range(2, 16))
+def test_small_degrees(n, backend):
+    for tail in "", "+1", "-1", "-x-1", f"+255x^{n - 1}-3":
+        for q in 2, 17, 193, 8192, (1 << 31) - 1:
+            check_extremes_and_random(Ring(f"x^{n}{tail}", q, backend=backend))
+
+
+def test_a_textbook_s_product():
+    assert Ring("x^4+1", 17).multiply([1, 2, 3, 4], [5, 6, 7, 8]) == [12, 15, 2, 9]
 
 
 @pytest.mark.parametrize("range_", [1073692673, 1073692673 * 1073668097])
@@ -147,6 +169,36 @@ def test_batches_broadcast(left, right):
         assert product[index].tolist() == expected(RING, a[index], b[index])
 
 
+POLYNOMIALS = {
+    "poly1d": lambda c: np.poly1d(c[::-1]),
+    "Polynomial": lambda c: np.polynomial.Polynomial([*c, 0]),
+    "fmpz_poly": fmpz_poly,
+    "fmpq_poly": fmpq_poly,
+    "nmod_poly": lambda c: nmod_poly(c, 4591),
+    "a multiple of q": lambda c: nmod_poly(c, 3 * 4591),
+    "fmpz_mod_poly": lambda c: fmpz_mod_poly_ctx(4591)(c),
+}
+
+
+@pytest.mark.parametrize("make", POLYNOMIALS.values(), ids=POLYNOMIALS)
+@pytest.mark.parametrize("length", [20, 3, 0])
+def test_polynomials_of_other_libraries(make, length):
+    product = expected(RING, B[:length], A)
+    assert RING.multiply(make(B[:length]), A) == product
+    assert RING.multiply(make(A), [make(B[:length]), B]) == [product, expected(RING, A, B)]
+
+
+def test_python_flint_s_residues():
+    for b in [nmod(c, 4591) for c in B], [*map(fmpz_mod_ctx(4591), B)], [*map(fmpq, B)]:
+        assert RING.multiply(A, b) == expected(RING, A, B)
+    assert RING.multiply(A, nmod_mat([B], 4591)) == [expected(RING, A, B)]
+
+
+def test_a_list_of_arrays_of_any_types():
+    rows = [np.array(B, np.int8), np.full(20, 2**64 - 1, np.uint64), np.array(B, np.float32)]
+    assert RING.multiply(rows, A) == [expected(RING, row, A) for row in rows]
+
+
 def test_nested_lists_are_a_batch():
     assert RING.multiply([A, B], B) == [expected(RING, A, B), expected(RING, B, B)]
 
@@ -165,6 +217,17 @@ def test_nested_lists_are_a_batch():
         (np.zeros(20, complex), "integers, not complex"),
         (np.zeros(20, "M8[s]"), "integers, not datetime"),
         (np.ma.masked_equal(A, 3), "masked"),
+        ([np.ma.masked_equal(A, 3), A], "masked"),
+        ([[A], [np.full(20, 2.0**24, np.float32)]], "not an exact integer"),
+        ([np.float32(2**24)] * 20, "not an exact integer"),
+        ([np.zeros(20, "m8[s]"), A], "integers, not timedelta"),
+        (np.poly1d([1] * 21), "degree 20; in x.20-x-1 the most is 19"),
+        (np.poly1d([0.5]), "not an exact integer"),
+        (np.polynomial.Chebyshev(A), "no series in the powers of x"),
+        (np.polynomial.Polynomial(A, domain=[0, 1]), "no series in the powers of x"),
+        (nmod_poly(A, 3329), "modulo 3329, but the ring is modulo 4591"),
+        ([fmpz_mod_ctx(17)(1)] * 20, "modulo 17"),
+        (fmpq_poly([1, 1], 2), "integers, not fmpq"),
         (["1"] * 20, "integers, not str"),
         ([None] * 20, "integers, not NoneType"),
         ("1" * 20, "sequence or an array, not str"),
@@ -189,6 +252,12 @@ def test_a_ring_is_a_value():
     ring = Ring("1 + X**256", "2^13")
     assert (ring.n, ring.q, repr(ring)) == (256, 8192, "ringmul.Ring('x^256+1', q=8192)")
     assert {ring, pickle.loads(pickle.dumps(ring))} == {Ring("x²⁵⁶+1", 8192)} != {RING}
+
+
+@both_backends
+def test_a_ring_keeps_its_back_end(backend):
+    ring = Ring("x^16+1", 17, backend=backend)
+    assert pickle.loads(pickle.dumps(ring)).backend == copy.copy(ring).backend == ring.backend
 
 
 def test_the_vector_path_is_chosen_where_the_library_has_one():

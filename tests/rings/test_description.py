@@ -4,6 +4,7 @@ import pytest
 
 from ringmul.algebra.exact import negacyclic_product
 from ringmul.algebra.ring import QuotientRing, RingError
+from support.commands import refusal
 
 
 @pytest.mark.parametrize(
@@ -13,6 +14,8 @@ from ringmul.algebra.ring import QuotientRing, RingError
         "X**761 - X - 1",
         "x⁷⁶¹ \u2212 x \u2212 1",
         "-1 - x + x^761",
+        "x^761 + 4590x + 4590",
+        "x^761 + 4591x^2 - 4592*x + 4590",
         "\ufeff (1*x^{761} + -1·x^1 - x^0)\r\n",
         "t^(761)\u00a0\u2013 t*2 + t - 1 + 0t^900",
     ],
@@ -33,13 +36,13 @@ def test_spellings_of_q_agree(q):
     [
         ("2x^256+1", 17, "not monic"),
         ("1-x^256", 17, "not monic"),
-        ("x^15+1", 17, "degree 15"),
+        ("x+1", 17, "degree 1;"),
         ("x^2049+1", 17, "degree 2049"),
         ("x^" + "9" * 150, 17, "degree of more than 20 digits"),
         ("7", 17, "degree 0"),
         ("x-x", 17, "degree 0"),
         ("x^64+x^4+x^3+x^2+x+1", 17, "6 terms"),
-        ("x^64+256", 17, "coefficient 256"),
+        ("x^64+256", 3329, "coefficient 256"),
         ("x^64+y", 17, "more than one variable"),
         ("x^6 4+1", 17, "cannot read"),
         ("x^64+", 17, "cannot read"),
@@ -60,6 +63,14 @@ def test_errors_name_the_cause_in_one_line(text, q, cause):
     with pytest.raises(RingError, match=cause) as error:
         QuotientRing.parse(text, q)
     assert "\n" not in str(error.value)
+
+
+def test_coefficients_within_the_limit_stay_as_written():
+    assert QuotientRing.parse("x^16+16x+255", 17).tail == ((1, 16), (0, 255))
+
+
+def test_the_generator_starts_at_degree_16():
+    assert "from degree 16" in refusal("plan --ring x^15+1 --q 17 --cpu portable")
 
 
 def test_the_exact_product():

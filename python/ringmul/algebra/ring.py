@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import operator
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ringmul.algebra.notation import UnreadableTerm, as_formula, terms
 from ringmul.errors import InputError
 
-MIN_DEGREE, MAX_DEGREE = 16, 2048
+MIN_DEGREE, MAX_DEGREE = 2, 2048
 MAX_TERMS = 5
 MAX_COEFFICIENT = 255
 MAX_Q = 1 << 31
@@ -46,7 +46,7 @@ class QuotientRing:
             if abs(coefficient) > MAX_COEFFICIENT:
                 raise RingError(
                     f"the modulus polynomial has the coefficient {_brief(coefficient)}; "
-                    f"the limit is {MAX_COEFFICIENT} in magnitude"
+                    f"the limit is {MAX_COEFFICIENT} in magnitude, modulo q"
                 )
             above = exponent
         parse_q(self.q)
@@ -54,12 +54,14 @@ class QuotientRing:
     @classmethod
     def parse(cls, polynomial: str, q: int | str) -> QuotientRing:
         """From text such as "x^761 - x - 1", "1 + X**256" or "x²⁵⁶+1"."""
-        (n, leading), *tail = parse_polynomial(polynomial) or [(0, 1)]
+        (n, leading), *written = parse_polynomial(polynomial) or [(0, 1)]
         if n and leading != 1:
             raise RingError(
                 f"the modulus polynomial is not monic: its leading coefficient is {_brief(leading)}"
             )
-        return cls(n, parse_q(q), tuple(tail))
+        q = parse_q(q)
+        tail = [(exponent, _within_limit(coefficient, q)) for exponent, coefficient in written]
+        return cls(n, q, tuple(term for term in tail if term[1]))
 
     @property
     def polynomial(self) -> str:
@@ -98,21 +100,12 @@ class QuotientRing:
         return [value % self.q for value in self.remainder(full)]
 
 
-_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹]+")
-_SIGNS = {
-    **dict.fromkeys([0x2212, *range(0x2010, 0x2016)], "-"),  # the minus sign, and dashes
-    **dict.fromkeys([0xB7, 0xD7, 0x2217, 0x22C5], "*"),
-    **dict.fromkeys([0x200B, 0xFEFF], ""),  # no width
-}
-_TERM = re.compile(
-    r"""\s* (?P<sign> [+-] \s* -? )? \s*
-    (?: (?P<factor> \d+ ) \s* (?: \* \s* (?=[a-z]) )? )?
-    (?: (?P<variable> [a-z] ) \s*
-        (?: \^ \s* (?P<exponent> \d+ | \( \s* \d+ \s* \) | \{ \s* \d+ \s* \} ) \s* )?
-        (?: \* \s* (?P<after> \d+ ) \s* )?
-    )?""",
-    re.VERBOSE | re.ASCII,
-)
+def _within_limit(coefficient: int, q: int) -> int:
+    """One past the limit may be a small one modulo q, as 4590 is -1 modulo 4591.
+
+    The others stay as written, because stored recipes and their digests depend on them."""
+    centred = (coefficient + q // 2) % q - q // 2
+    return centred if abs(centred) <= MAX_COEFFICIENT < abs(coefficient) else coefficient
 
 
 def _brief(number: int) -> str:
@@ -120,14 +113,11 @@ def _brief(number: int) -> str:
 
 
 def _plain(text: str, what: str) -> str:
-    """Lower-case text, with ^ for every way to write a power."""
     if not isinstance(text, str):
         raise RingError(f"{what} must be text, not {type(text).__name__}")
     if len(text) > MAX_TEXT:
         raise RingError(f"{what} has {len(text)} characters; the limit is {MAX_TEXT}")
-    text = _SUPERSCRIPTS.sub(lambda digits: f"^{digits[0]}", text)
-    text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
-    return " ".join(text.lower().replace("**", "^").split())
+    return as_formula(text)
 
 
 def parse_polynomial(text: str) -> list[tuple[int, int]]:
@@ -137,28 +127,21 @@ def parse_polynomial(text: str) -> list[tuple[int, int]]:
         plain = plain[1:-1].strip()
     if not plain:
         raise RingError("the modulus polynomial is empty; write it like x^256+1")
-    terms: dict[int, int] = {}
+    sums: dict[int, int] = {}
     variables = set()
-    at = 0
-    while at < len(plain):
-        term = _TERM.match(plain, at)
-        if not term or not (term["factor"] or term["variable"]) or (at and not term["sign"]):
-            raise RingError(
-                f"cannot read the modulus polynomial at {plain[at:][:20]!r}; write it like x^256+1"
-            )
-        exponent = 0
-        if term["variable"]:
-            variables.add(term["variable"])
-            exponent = int((term["exponent"] or "1").strip("(){} "))
-        sign = (-1) ** (term["sign"] or "").count("-")
-        coefficient = sign * int(term["factor"] or 1) * int(term["after"] or 1)
-        terms[exponent] = terms.get(exponent, 0) + coefficient
-        at = term.end()
+    try:
+        for exponent, coefficient, variable in terms(plain):
+            sums[exponent] = sums.get(exponent, 0) + coefficient
+            variables |= {variable} if variable else set()
+    except UnreadableTerm as place:
+        raise RingError(
+            f"cannot read the modulus polynomial at {place}; write it like x^256+1"
+        ) from None
     if len(variables) > 1:
         raise RingError(
             f"the modulus polynomial has more than one variable: {', '.join(sorted(variables))}"
         )
-    return sorted(((e, c) for e, c in terms.items() if c), reverse=True)
+    return sorted(((e, c) for e, c in sums.items() if c), reverse=True)
 
 
 def parse_q(q: int | str) -> int:

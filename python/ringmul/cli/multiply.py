@@ -2,6 +2,9 @@
 
 import io
 import json
+import math
+import os
+from itertools import zip_longest
 from pathlib import Path
 
 import click
@@ -13,6 +16,7 @@ from ringmul.cli import streams
 from ringmul.formats.coefficients import LARGEST_FILE, read_coefficients
 
 FORMATS = ("lines", "csv", "json", "npy")
+BYTES_PER_COEFFICIENT = 24  # at least: the product, and twice its file
 
 
 def render(product: NDArray[np.int64], layout: str) -> bytes:
@@ -23,8 +27,21 @@ def render(product: NDArray[np.int64], layout: str) -> bytes:
     if layout == "json":
         return f"{json.dumps(product.tolist())}\n".encode()
     separator = "," if layout == "csv" else " " if product.ndim > 1 else "\n"
-    rows = product.reshape(-1, product.shape[-1]).tolist()
-    return "".join(f"{separator.join(map(str, row))}\n" for row in rows).encode()
+    rows = product.reshape(-1, product.shape[-1])
+    return b"".join(f"{separator.join(map(str, row.tolist()))}\n".encode() for row in rows)
+
+
+def refuse_beyond_memory(a: tuple[int, ...], b: tuple[int, ...]) -> None:
+    """Small files can broadcast to a vast batch, for which the system might kill the process."""
+    count = math.prod(map(max, zip_longest(a[::-1], b[::-1], fillvalue=1)))
+    if not hasattr(os, "sysconf"):
+        return
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    if count * BYTES_PER_COEFFICIENT > memory:
+        raise ringmul.InputError(
+            f"batches of the shapes {a} and {b} have a product of {count:,} coefficients, "
+            "which is too large for the memory"
+        )
 
 
 @click.command()
@@ -56,7 +73,8 @@ def multiply(
     """Multiply two polynomials, or two batches, in any ring.
 
     A and B hold integers, constant term first: text with any usual separators and brackets, JSON
-    or .npy. A batch has one polynomial in each row. - is a standard stream.
+    or .npy. A table with a heading, or a sum such as 3*x^2 + 1, gives its own order. A batch has
+    one polynomial in each row. - is a standard stream.
 
     \b
     Examples:
@@ -70,7 +88,9 @@ def multiply(
     operands = []
     for name in a, b:
         with streams.blaming(name):
-            operands.append(read_coefficients(streams.read(name, LARGEST_FILE), ring.n))
+            data = streams.read(name, LARGEST_FILE)
+            operands.append(read_coefficients(data, ring.n, ring.q, ring.polynomial))
+    refuse_beyond_memory(*(operand.shape for operand in operands))
     product = ring.multiply(*operands)
     if centred:
         product = (product + ring.q // 2) % ring.q - ring.q // 2

@@ -10,6 +10,7 @@ from ringmul.errors import InputError
 from ringmul.generate.planner.lanes import Array
 
 CPUS = ("portable", "avx2", "cortex-a72", "cortex-m3", "cortex-m4", "cortex-m55")
+MIN_DEGREE = 16
 MAX_SMALL = (1 << 31) - 1
 MAX_PRODUCTS = 256
 MAX_NAME = 63  # characters
@@ -43,6 +44,11 @@ class Task:
     stack: int | None = None  # bytes
 
     def __post_init__(self) -> None:
+        if self.ring.n < MIN_DEGREE:
+            raise TaskError(
+                f"the modulus polynomial has degree {self.ring.n}; code is generated from degree "
+                f"{MIN_DEGREE}, but `ringmul multiply` takes this ring"
+            )
         if self.cpu not in CPUS:
             raise TaskError(f"the CPU is one of {', '.join(CPUS)}")
         if not re.fullmatch(r"[A-Za-z_]\w*", self.name, re.ASCII):
