@@ -55,7 +55,6 @@ static inline uint32_t ct_select(uint32_t mask, uint32_t set, uint32_t clear) {
 static inline int ct_key_verdict(uint32_t faults) {
     int status = -(int)(ct_nonzero_mask(faults) & -RINGMUL_ERROR_SECRET_KEY);
     RINGMUL_DECLASSIFY(&status, sizeof status);
-    ringmul_wipe(&faults, sizeof faults);
     return status;
 }
 

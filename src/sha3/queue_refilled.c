@@ -73,15 +73,15 @@ static inline int is_busy(const sponge_queue *queue, size_t k) {
     return queue->running[k] != NULL || queue->states.hashing == k;
 }
 
-static void put_hash_aside(sponge_queue *queue) {
+OWN_FRAME static void put_hash_aside(sponge_queue *queue) {
     move_state((state_place){queue->hash.sponge.state, 1},
                place_of(queue, queue->states.hashing, queue->states.are_together));
     queue->states.hashing = NO_STATE;
 }
 
-/* Frees the states of finished jobs. Returns how many jobs could advance. */
-static size_t free_states(sponge_queue *queue) {
-    size_t unfinished = queue->added - queue->started;
+/* Frees the states of finished jobs. Returns how many jobs go on. */
+static inline size_t free_states(sponge_queue *queue) {
+    size_t unfinished = 0;
     for (size_t k = 0; k < QUEUE_STATES; k++) {
         const queue_job *job = queue->running[k];
         if (job != NULL && job_is_done(job)) {
@@ -93,7 +93,36 @@ static size_t free_states(sponge_queue *queue) {
     return unfinished;
 }
 
-static void permute_apart(sponge_queue *queue) {
+/* Brings the states into one of the two arrangements, and fills the free ones. */
+SPECIALISED void refill_as(sponge_queue *queue, int hash_waits, const int together) {
+    for (size_t k = 0; k < QUEUE_STATES; k++) {
+        const state_place state = place_of(queue, k, together);
+        if (is_busy(queue, k)) {
+            if (queue->states.are_together != together) {
+                move_state(state, place_of(queue, k, !together));
+            }
+        } else if (hash_waits) {
+            move_state(state, (state_place){queue->hash.sponge.state, 1});
+            queue->states.hashing = k;
+            hash_waits = 0;
+        } else if (queue->started < queue->added) {
+            queue->running[k] = &queue->jobs[queue->started++];
+            open_job(state, &queue->running[k]->input);
+        }
+    }
+    queue->states.are_together = together;
+}
+
+/* Most steps need none of this, and would pay for its registers. */
+OWN_FRAME static void refill(sponge_queue *queue, int hash_waits, int together) {
+    if (together) {
+        refill_as(queue, hash_waits, 1);
+    } else {
+        refill_as(queue, hash_waits, 0);
+    }
+}
+
+static inline void permute_apart(sponge_queue *queue) {
     uint64_t *unpaired = NULL;
     for (size_t k = 0; k < QUEUE_STATES; k++) {
         if (is_busy(queue, k) && unpaired != NULL) {
@@ -108,25 +137,16 @@ static void permute_apart(sponge_queue *queue) {
     }
 }
 
-/* Brings the states into one of the two arrangements, fills the free ones, and feeds the hash. */
-SPECIALISED void load_states(sponge_queue *queue, int hash_goes_on, const int together) {
-    for (size_t k = 0; k < QUEUE_STATES; k++) {
-        const state_place state = place_of(queue, k, together);
-        if (is_busy(queue, k)) {
-            if (queue->states.are_together != together) {
-                move_state(state, place_of(queue, k, !together));
-            }
-        } else if (hash_goes_on && queue->states.hashing == NO_STATE) {
-            move_state(state, (state_place){queue->hash.sponge.state, 1});
-            queue->states.hashing = k;
-        } else if (queue->started < queue->added) {
-            queue->running[k] = &queue->jobs[queue->started++];
-            open_job(state, &queue->running[k]->input);
-        }
-    }
-    queue->states.are_together = together;
+SPECIALISED void permute_as(sponge_queue *queue, const int together) {
     if (queue->states.hashing != NO_STATE) {
         absorb_hash_block(place_of(queue, queue->states.hashing, together), &queue->hash);
+    }
+    if (together) {
+        ringmul_keccak_batch_permute(&queue->states.batch);
+        ringmul_keccak_batch_squeeze(&queue->states.batch, (uint8_t *)queue->blocks,
+                                     sizeof queue->blocks[0], SHAKE128_RATE);
+    } else {
+        permute_apart(queue);
     }
 }
 
@@ -135,14 +155,17 @@ void ringmul_queue_step(sponge_queue *queue) {
     if (!hash_goes_on && queue->states.hashing != NO_STATE) {
         put_hash_aside(queue);
     }
-    if (free_states(queue) + (size_t)hash_goes_on >= KECCAK_BATCH_FEWEST) {
-        load_states(queue, hash_goes_on, 1);
-        ringmul_keccak_batch_permute(&queue->states.batch);
-        ringmul_keccak_batch_squeeze(&queue->states.batch, (uint8_t *)queue->blocks,
-                                     sizeof queue->blocks[0], SHAKE128_RATE);
+    const int hash_waits = hash_goes_on && queue->states.hashing == NO_STATE;
+    const size_t busy = free_states(queue) + (queue->states.hashing != NO_STATE);
+    const size_t waiting = queue->added - queue->started + (size_t)hash_waits;
+    const int together = busy + waiting >= KECCAK_BATCH_FEWEST;
+    if ((waiting > 0 && busy < QUEUE_STATES) || together != queue->states.are_together) {
+        refill(queue, hash_waits, together);
+    }
+    if (together) {
+        permute_as(queue, 1);
     } else {
-        load_states(queue, hash_goes_on, 0);
-        permute_apart(queue);
+        permute_as(queue, 0);
     }
     for (size_t k = 0; k < QUEUE_STATES; k++) {
         queue_job *job = queue->running[k];

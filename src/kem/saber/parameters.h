@@ -1,5 +1,5 @@
-/* Everything that follows from a parameter set. Each set's .c file names itself through SABER_API
- * and SABER_PARAMETER, gives SABER_MESSAGE_BITS, and includes the scheme. */
+/* Everything that follows from a parameter set. Each of a set's .c files names the set through
+ * SABER_API and SABER_PARAMETER, gives SABER_MESSAGE_BITS, and includes the scheme. */
 #ifndef RINGMUL_KEM_SABER_PARAMETERS_H
 #define RINGMUL_KEM_SABER_PARAMETERS_H
 

@@ -9,8 +9,9 @@
 #include "kem/saber/parameters.h"
 #include "kem/saber/strategy.h"
 
-/* In strategy A, the first terms of a row may go through one dot product. */
-#if defined(RINGMUL_SABER_STRATEGY_A) && SABER_DOT_TERMS > 1
+/* In strategy A, the first terms of a row may go through one dot product. The rows of an expanded
+ * key need no room for that. */
+#if defined(RINGMUL_SABER_STRATEGY_A) && !defined(EXPANDED_KEYS) && SABER_DOT_TERMS > 1
 #define BATCH (RANK < SABER_DOT_TERMS ? RANK : SABER_DOT_TERMS)
 #endif
 

@@ -2,5 +2,4 @@
 #define SABER_PARAMETER(name) RINGMUL_SABER_##name
 #define SABER_MESSAGE_BITS 4
 
-#include "kem/saber/expanded.h"
-#include "kem/saber/kem.h"
+#include "kem/saber/byte_keys.inc"

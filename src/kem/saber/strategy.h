@@ -4,17 +4,19 @@
  *   A          prepared once               transformed, finished once
  *   B          prepared once               coefficients
  *   C          prepared for each product   transformed, finished once
- *   D          prepared for each product   coefficients */
+ *   D          prepared for each product   coefficients
+ *
+ * Expanded keys are for speed, so they take strategy A in every build. */
 #ifndef RINGMUL_KEM_SABER_STRATEGY_H
 #define RINGMUL_KEM_SABER_STRATEGY_H
 
 #include "base/memory.h"
 #include "ring/saber/one_shot.h"
 
-#if defined(RINGMUL_SABER_STRATEGY_A) || defined(RINGMUL_SABER_STRATEGY_B)
+#if defined(EXPANDED_KEYS) || defined(RINGMUL_SABER_STRATEGY_A) || defined(RINGMUL_SABER_STRATEGY_B)
 #define KEEPS_PREPARED_SECRET
 #endif
-#if defined(RINGMUL_SABER_STRATEGY_A) || defined(RINGMUL_SABER_STRATEGY_C)
+#if defined(EXPANDED_KEYS) || defined(RINGMUL_SABER_STRATEGY_A) || defined(RINGMUL_SABER_STRATEGY_C)
 #define KEEPS_TRANSFORMED_SUM
 #endif
 
@@ -22,12 +24,12 @@
 typedef union {
     saber_poly spare;
     saber_image image;
-#if defined(RINGMUL_SABER_STRATEGY_C)
+#if !defined(KEEPS_PREPARED_SECRET) && defined(KEEPS_TRANSFORMED_SUM)
     struct {
         saber_image image;
         saber_prepared secret;
     } both;
-#elif defined(RINGMUL_SABER_STRATEGY_D)
+#elif !defined(KEEPS_PREPARED_SECRET)
     saber_scratch scratch;
 #endif
 } term_space;

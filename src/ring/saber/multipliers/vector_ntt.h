@@ -1,12 +1,12 @@
 /* The contract of ring.h over the NTTs of AVX2 and NEON, whose kernels all have one shape. Their
- * layouts and bounds are stated above each in its generated header. */
-#if defined(SABER_FULL_SIZE_SECRETS)
+ * layouts and bounds are stated above each in its generated header. choice.inc names the kernels. */
+#if defined(VECTOR_NTT16X3)
 #include "ring/saber/avx2/generated/ntt16x3.h"
 #define SABER_MULTIPLIER_NAME "ntt16x3"
 #define NTT_KERNEL(name) ringmul_ntt16x3_##name
 #define NTT_LENGTH(of) RINGMUL_NTT16X3_##of##_LENGTH
 typedef int16_t ntt_element;
-#elif defined(RINGMUL_SABER_MUL_NTT16X2)
+#elif defined(VECTOR_NTT16X2)
 #ifdef RINGMUL_BACKEND_AVX2
 #include "ring/saber/avx2/generated/ntt16x2.h"
 #else
@@ -16,7 +16,7 @@ typedef int16_t ntt_element;
 #define NTT_KERNEL(name) ringmul_ntt16x2_##name
 #define NTT_LENGTH(of) RINGMUL_NTT16X2_##of##_LENGTH
 typedef int16_t ntt_element;
-#else
+#elif defined(VECTOR_NTT32)
 #include "ring/saber/neon/generated/ntt32.h"
 #define SABER_MULTIPLIER_NAME "ntt32"
 #define NTT_KERNEL(name) ringmul_ntt32_##name

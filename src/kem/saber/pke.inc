@@ -1,36 +1,15 @@
-/* Saber's public-key encryption, which is secure against chosen plaintexts only.
- * Its callers have foreseen the matrix and, for encryption, the hash of the ciphertext. */
-#ifndef RINGMUL_KEM_SABER_PKE_H
-#define RINGMUL_KEM_SABER_PKE_H
+/* Saber.PKE, which is secure against chosen plaintexts only, over the rows that were included
+ * before this file. Its callers have foreseen the rows, and the hash of what it writes. */
+#include "kem/ciphertext_sink.h"
 
-#include "base/constant_time.h"
-#include "kem/saber/hashes.h"
-#include "kem/saber/products.h"
-#include "ring/saber/codec.h"
-
-static inline void next_secret(saber_poly *s, byte_stream *noise, saber_poly *spare) {
-    saber_sample(NOISE_BITS)(s->small, next_bytes(noise, NOISE_POLY_BYTES, spare));
-}
-
-static inline void next_matrix_entry(saber_poly *a, byte_stream *matrix, saber_poly *spare) {
-    saber_unpack(Q_BITS)(a->coefficients, next_bytes(matrix, Q_POLY_BYTES, spare));
-}
-
-/* row->poly = <b, s>, for a vector b packed modulo p. */
-static void inner_product(row_product *row, const uint8_t *b) {
-    for (size_t column = 0; column < RANK; column++) {
-        saber_unpack(P_BITS)(row->poly.coefficients, b + column * P_POLY_BYTES);
-        row_add(row, column, row->poly.coefficients, SABER_SECRET_OPERAND);
-    }
-    row_finish(row, row->poly.coefficients);
-}
-
-/* Writes s to sk and b = round(A^T s) to pk, which already holds the matrix seed. */
-#ifdef STORES_MATRIX
-OWN_FRAME static void pke_keypair(hash_context *hashes, uint8_t *pk, uint8_t *sk,
-                                  const uint8_t noise_seed[SEED_BYTES]) {
+/* Saber.PKE.KeyGen: writes s to sk and b = round(A^T s) to pk, which already holds the matrix seed.
+ * A stored matrix is read by columns. One that streams by rows needs a sum for each column. */
+#if !defined(EXPANDED_KEYS) && defined(STORES_MATRIX)
+OWN_FRAME static void pke_keygen(hash_context *hashes, uint8_t *pk, uint8_t *sk,
+                                 const uint8_t noise_seed[SEED_BYTES]) {
     row_product row;
     byte_stream stream;
+    note_frame(hashes->stack);
 
     open_noise(&stream, hashes, noise_seed);
     for (size_t i = 0; i < RANK; i++) {
@@ -39,25 +18,26 @@ OWN_FRAME static void pke_keypair(hash_context *hashes, uint8_t *pk, uint8_t *sk
         row_set_secret(&row, i, row.poly.small);
     }
 
-    finish_matrix(hashes);
     for (size_t column = 0; column < RANK; column++) {
         for (size_t i = 0; i < RANK; i++) {
-            saber_unpack(Q_BITS)(row.poly.coefficients, hashes->matrix[i][column]);
+            saber_unpack(Q_BITS)(row.poly.coefficients, stored_entry(hashes, i, column));
             row_add(&row, i, row.poly.coefficients, SABER_PUBLIC_MATRIX);
         }
         row_finish(&row, row.poly.coefficients);
         saber_round(P_BITS)(pk + column * P_POLY_BYTES, row.poly.coefficients, H1);
+        hold_back(hashes, PK_BYTES - (column + 1) * P_POLY_BYTES);
     }
-    ringmul_wipe(&row, sizeof row);
+    wipe_local(&row, sizeof row);
 }
-#else
-OWN_FRAME static void pke_keypair(hash_context *hashes, uint8_t *pk, uint8_t *sk,
-                                  const uint8_t noise_seed[SEED_BYTES]) {
+#elif !defined(EXPANDED_KEYS)
+OWN_FRAME static void pke_keygen(hash_context *hashes, uint8_t *pk, uint8_t *sk,
+                                 const uint8_t noise_seed[SEED_BYTES]) {
     struct {
         column_product columns;
         byte_stream stream;
     } work;
     column_product *columns = &work.columns;
+    note_frame(hashes->stack);
 
     open_noise(&work.stream, hashes, noise_seed);
     for (size_t row = 0; row < RANK; row++) {
@@ -78,24 +58,16 @@ OWN_FRAME static void pke_keypair(hash_context *hashes, uint8_t *pk, uint8_t *sk
         column_finish(columns, column);
         saber_round(P_BITS)(pk + column * P_POLY_BYTES, columns->poly.coefficients, H1);
     }
-    ringmul_wipe(&work, sizeof work);
+    wipe_local(&work, sizeof work);
 }
 #endif
-
-/* Where a ciphertext goes as it is made: into `out`, or, if that is null, into a comparison with
- * `expected`. Decapsulation thus never stores a second ciphertext. */
-typedef struct {
-    uint8_t *out;
-    const uint8_t *expected;
-    uint32_t difference;
-} ciphertext_sink;
 
 static inline void emit(ciphertext_sink *sink, size_t offset, size_t length, saber_rounder *round,
                         const saber_poly *poly, saber_poly *spare) {
     uint8_t *packed = sink->out ? sink->out + offset : (uint8_t *)spare;
     round(packed, poly->coefficients, H1);
     if (!sink->out) {
-        sink->difference |= ct_difference(packed, sink->expected + offset, length);
+        sink_compare(sink, offset, packed, length);
     }
 }
 
@@ -122,14 +94,16 @@ static inline void recover_message(uint8_t message[SEED_BYTES], const uint8_t *c
     saber_round(1)(message, product->coefficients, H2);
 }
 
+/* Saber.PKE.Enc. */
 OWN_FRAME static void pke_encrypt(hash_context *hashes, ciphertext_sink *sink,
                                   const uint8_t message[SEED_BYTES],
-                                  const uint8_t noise_seed[SEED_BYTES], const uint8_t *pk) {
+                                  const uint8_t noise_seed[SEED_BYTES], const public_key *pk) {
     struct {
         row_product row;
         byte_stream stream;
     } work;
     row_product *row = &work.row;
+    note_frame(hashes->stack);
 
     open_noise(&work.stream, hashes, noise_seed);
     for (size_t column = 0; column < RANK; column++) {
@@ -137,32 +111,24 @@ OWN_FRAME static void pke_encrypt(hash_context *hashes, ciphertext_sink *sink,
         row_set_secret(row, column, row->poly.small);
     }
 
-    open_matrix(&work.stream, hashes, pk + PK_SEED);
-    for (size_t i = 0; i < RANK; i++) {
-        for (size_t column = 0; column < RANK; column++) {
-            next_matrix_entry(&row->poly, &work.stream, row_spare(row));
-            row_add(row, column, row->poly.coefficients, SABER_PUBLIC_MATRIX);
+    open_rows(&work.stream, hashes, pk);
+    for (size_t i = 0; i <= RANK; i++) {
+        multiply_row(row, &work.stream, pk, i);
+        if (i < RANK) {
+            emit_row(sink, i, &row->poly, row_spare(row));
+            hold_back(hashes, sink->out ? CT_BYTES - (i + 1) * P_POLY_BYTES : 0);
         }
-        row_finish(row, row->poly.coefficients);
-        emit_row(sink, i, &row->poly, row_spare(row));
-        hold_back(hashes, sink->out ? CT_BYTES - (i + 1) * P_POLY_BYTES : 0);
     }
-
-    inner_product(row, pk);
     emit_message(sink, message, &row->poly, row_spare(row));
-    ringmul_wipe(&work, sizeof work);
+    wipe_local(&work, sizeof work);
 }
 
-OWN_FRAME static void pke_decrypt(uint8_t message[SEED_BYTES], const uint8_t *ct,
-                                  const uint8_t *sk) {
+/* Saber.PKE.Dec. */
+OWN_FRAME static void pke_decrypt(stack_use *stack, uint8_t message[SEED_BYTES], const uint8_t *ct,
+                                  const secret_key *sk) {
     row_product row;
-    for (size_t column = 0; column < RANK; column++) {
-        saber_unpack_secret(Q_BITS)(row.poly.small, sk + column * Q_POLY_BYTES);
-        row_set_secret(&row, column, row.poly.small);
-    }
-    inner_product(&row, ct);
+    note_frame(stack);
+    multiply_by_secret_key(&row, ct, sk);
     recover_message(message, ct, &row.poly, row_spare(&row));
-    ringmul_wipe(&row, sizeof row);
+    wipe_local(&row, sizeof row);
 }
-
-#endif

@@ -1,0 +1,73 @@
+/* The one place that chooses a multiplier, from the build's RINGMUL_SABER_MUL_* macro.
+ *
+ * A file that defines SABER_FULL_SIZE_SECRETS gets a multiplier for which s may be in [0, 8192):
+ * the chosen one if that is exact there, else the fastest that is. One that also defines
+ * SABER_SUMS_OF_SHARES sums many such products, where ntt-wide wins in time and memory.
+ *
+ * SABER_MULTIPLIER_NUMBER goes into the tag of an expanded key, so each choice has its own. */
+#ifdef SABER_FULL_SIZE_SECRETS
+
+#if defined(RINGMUL_BACKEND_NEON)
+#include "ring/saber/multipliers/toom.h"
+#elif defined(RINGMUL_BACKEND_AVX2)
+#define VECTOR_NTT16X3
+#include "ring/saber/multipliers/vector_ntt.h"
+#elif defined(RINGMUL_BACKEND_ARMV7M)
+#include "ring/saber/multipliers/nussbaumer.h"
+#elif !defined(RINGMUL_BACKEND_ARMV7EM)
+#include "ring/saber/multipliers/toom_striding.h"
+#elif defined(RINGMUL_SABER_MUL_NTT_WIDE) || defined(SABER_SUMS_OF_SHARES)
+#include "ring/saber/multipliers/ntt_wide.h"
+#else
+#include "ring/saber/multipliers/toom_striding.h"
+#endif
+
+#elif defined(RINGMUL_SABER_MUL_NTT32)
+#define SABER_MULTIPLIER_NUMBER 1
+#ifdef RINGMUL_BACKEND_NEON
+#define VECTOR_NTT32
+#include "ring/saber/multipliers/vector_ntt.h"
+#else
+#include "ring/saber/multipliers/ntt32.h"
+#endif
+
+#elif defined(RINGMUL_SABER_MUL_NTT16X2)
+#define SABER_MULTIPLIER_NUMBER 2
+#if defined(RINGMUL_BACKEND_NEON) || defined(RINGMUL_BACKEND_AVX2)
+#define VECTOR_NTT16X2
+#include "ring/saber/multipliers/vector_ntt.h"
+#else
+#include "ring/saber/multipliers/ntt16x2.h"
+#endif
+
+#elif defined(RINGMUL_SABER_MUL_NTT32_FULL)
+#define SABER_MULTIPLIER_NUMBER 3
+#include "ring/saber/multipliers/ntt32_full.h"
+
+#elif defined(RINGMUL_SABER_MUL_NTT_HYBRID)
+#define SABER_MULTIPLIER_NUMBER 4
+#include "ring/saber/multipliers/ntt_hybrid.h"
+
+#elif defined(RINGMUL_SABER_MUL_NTT_WIDE)
+#define SABER_MULTIPLIER_NUMBER 5
+#include "ring/saber/multipliers/ntt_wide.h"
+
+#elif defined(RINGMUL_SABER_MUL_TOOM)
+#define SABER_MULTIPLIER_NUMBER 6
+#include "ring/saber/multipliers/toom.h"
+
+#elif defined(RINGMUL_SABER_MUL_TOOM_STRIDING)
+#define SABER_MULTIPLIER_NUMBER 7
+#include "ring/saber/multipliers/toom_striding.h"
+
+#elif defined(RINGMUL_SABER_MUL_NUSSBAUMER)
+#define SABER_MULTIPLIER_NUMBER 8
+#include "ring/saber/multipliers/nussbaumer.h"
+
+#elif defined(RINGMUL_SABER_MUL_EXTERNAL)
+#define SABER_MULTIPLIER_NUMBER 9
+#include "ring/saber/external/multiplier.h"
+
+#else
+#error "define RINGMUL_SABER_MUL_<NAME>, for a multiplier of cmake/variants/saber.tsv"
+#endif
