@@ -1,4 +1,4 @@
-"""src/ring/saber/ring.h, and how each header in src/ring/saber/multipliers/ meets it."""
+"""src/ring/saber/ring.h, and how each file in src/ring/saber/multipliers/ meets it."""
 
 from __future__ import annotations
 

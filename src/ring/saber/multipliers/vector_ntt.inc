@@ -1,5 +1,6 @@
 /* The contract of ring.h over the NTTs of AVX2 and NEON, whose kernels all have one shape. Their
- * layouts and bounds are stated above each in its generated header. choice.inc names the kernels. */
+ * layouts and bounds are stated above each in its generated header. choice.inc names the kernels.
+ */
 #if defined(VECTOR_NTT16X3)
 #include "ring/saber/avx2/generated/ntt16x3.h"
 #define SABER_MULTIPLIER_NAME "ntt16x3"
