@@ -5,16 +5,6 @@ import textwrap
 
 from ringmul.c_tree import ROOT
 
-BACKENDS = {
-    "portable": "portable",
-    "avx2": "avx2",
-    "cortex-a72": "neon",
-    **dict.fromkeys(("cortex-m0", "cortex-m0plus", "cortex-m23", "riscv"), "portable"),
-    "cortex-m3": "armv7m",
-    **dict.fromkeys(("cortex-m4", "cortex-m7", "cortex-m33"), "armv7em"),
-    **dict.fromkeys(("cortex-m55", "cortex-m85"), "helium"),
-}
-
 
 def rows(backend: str) -> list[dict[str, str]]:
     with (ROOT / "cmake/requirements.tsv").open(newline="") as table:

@@ -45,7 +45,7 @@ def broken_rules(library, path):
             for section in file.iter_sections()
             if section["sh_flags"] & SH_FLAGS.SHF_WRITE and section["sh_size"]
         ]
-    if library.cpu.name == "cortex-m3":
+    if library.cpu.leaky_long_multiply:
         findings["long multiply"] = LONG_MULTIPLY.findall(PUBLIC_TRANSFORM.sub("", listing))
     if "-mfloat-abi=soft" in library.flags:
         findings["floating point"] = re.findall(r"\tv\w+", listing)

@@ -26,18 +26,11 @@ HOST, M55 = Variant("host"), Variant("cortex-m55")
 A72, PORTABLE = Variant("cortex-a72"), Variant("host", backend="portable")
 # It differs from the Cortex-A72's run in Keccak alone.
 SHA3 = Variant("aarch64-sha3")
-DEFAULTS = [Variant(cpu) for cpu in CPUS if cpu != SHA3.cpu and CPUS[cpu].tuned]
+DEFAULTS = [HOST, *(Variant(cpu) for cpu in CPUS if CPUS[cpu].tuned)]
 # With these flags, the host's build needs no portable copy to fall back on.
 NO_FALLBACK = AVX2_FLAGS if host_backend() == "avx2" else ()
 WITHOUT_FPU = Variant("cortex-m4", flags=("-mfloat-abi=soft",))
-BACKEND_OF = {
-    "host": host_backend(),
-    "cortex-m3": "armv7m",
-    "cortex-m4": "armv7em",
-    "cortex-m55": "helium",
-    "cortex-a72": "neon",
-    "aarch64-sha3": "neon",
-}
+BACKEND_OF = {name: cpu.backend or host_backend() for name, cpu in CPUS.items()}
 
 
 def tries(variant, strategy):

@@ -10,7 +10,8 @@ from ringmul.bundle.public_header import only_for
 from ringmul.lab.schemes import SCHEMES, Scheme
 from ringmul.lab.sources import ROOT
 from ringmul.lab.variants import external_keccak, select
-from ringmul.requirements import BACKENDS, checks
+from ringmul.requirements import checks
+from ringmul.targets import BACKENDS
 
 C_OPENING = """#include "ringmul.h"
 #ifdef __GNUC__ /* the headers are inlined, and no file uses all of them */

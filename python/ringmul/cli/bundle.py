@@ -9,7 +9,7 @@ from ringmul.cli.options import SCHEME, build_options, one_of
 from ringmul.lab.cpus import AVX2_FLAGS
 from ringmul.lab.schemes import SCHEMES
 from ringmul.outputs import write_folder
-from ringmul.requirements import BACKENDS
+from ringmul.targets import BACKENDS
 
 
 def earlier_bundle(folder: Path) -> list[Path]:

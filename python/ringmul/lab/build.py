@@ -10,10 +10,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ringmul.lab.cpus import CPUS, Cpu, host_backend
+from ringmul.lab.cpus import CPUS, host_backend
 from ringmul.lab.seal import is_intact, seal
 from ringmul.lab.sources import ROOT, cache_directory, fingerprint
 from ringmul.lab.tools import LabError, require, run
+from ringmul.targets import Cpu
 
 # These are meant for the host's compiler, or for the make that started us.
 HOST_VARIABLES = ("CC", "CFLAGS", "CPPFLAGS", "LDFLAGS")

@@ -12,8 +12,8 @@ from elftools.elf.sections import Symbol, SymbolTableSection
 
 from ringmul.cpu.trace import Instruction
 from ringmul.lab.build import Library
-from ringmul.lab.cpus import Cpu
 from ringmul.lab.tools import run
+from ringmul.targets import Cpu
 
 LABEL = re.compile(r"[0-9a-f]+ <(.+)>:$")
 LINE = re.compile(r"\s*([0-9a-f]+):\t([0-9a-f ]+)\t(\S+)\s*([^@;]*)")

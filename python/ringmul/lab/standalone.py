@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ringmul.lab.build import Library, Variant
-from ringmul.lab.cpus import CPUS, Cpu
+from ringmul.lab.cpus import CPUS
 from ringmul.lab.program import Program, link
 from ringmul.lab.sources import ROOT
 from ringmul.lab.tools import require, run
+from ringmul.targets import Cpu
 
 DIVISION = re.compile(r"\t([suivf]?div\w*)\s")
 LONG_MULTIPLY = re.compile(r"\t([su]m(?:ull|lal))")
@@ -53,5 +54,5 @@ def variable_time_instructions(library: Library) -> list[str]:
     """Those in the archive whose time depends on their operands."""
     cpu = library.cpu
     listing = run(f"{cpu.tool_prefix}objdump", "-d", *cpu.objdump_flags, library.archive)
-    long_multiplies = LONG_MULTIPLY.findall(listing) if cpu.name == "cortex-m3" else []
+    long_multiplies = LONG_MULTIPLY.findall(listing) if cpu.leaky_long_multiply else []
     return sorted({*DIVISION.findall(listing), *long_multiplies})

@@ -19,16 +19,10 @@ from ringmul.generate.planner.ranking import Plan
 from ringmul.lab.cpus import CPUS
 from ringmul.lab.standalone import compiler
 from ringmul.lab.tools import run
-from ringmul.verify.safety_proof import BACKENDS
 
 HALFWORD = 16
 # Cycles of a product whose proof takes about ten seconds.
-LONGEST_QUICK_PROOF = {
-    "cortex-a72": 80_000,
-    "cortex-m3": 300_000,
-    "cortex-m4": 250_000,
-    "cortex-m55": 80_000,
-}
+LONGEST_QUICK_PROOF = {"armv7m": 300_000, "armv7em": 250_000, "helium": 80_000, "neon": 80_000}
 
 
 def _operand(plan: Plan, array: Array, side: int) -> Operand:
@@ -56,7 +50,7 @@ def _views(
 
 def _shows_range(plan: Plan) -> bool:
     """The checker loses the range of a scalar that gains q if it is negative."""
-    return bool(plan.task.q_bits) or plan.task.cpu not in ("cortex-m3", "cortex-m4")
+    return bool(plan.task.q_bits) or plan.task.backend not in ("armv7m", "armv7em")
 
 
 def claim(plan: Plan) -> str:
@@ -98,7 +92,7 @@ def unproved_because(plan: Plan, assembly: str, quick: bool = False) -> str | No
     task, primes = plan.task, list(plan.program.primes)
     if primes != [task.ring.q] and task.q_bits not in range(1, HALFWORD):
         return "the checker follows the CRT only to a power of two below 2^16"
-    if quick and plan.cycles_of("") > LONGEST_QUICK_PROOF[task.cpu]:
+    if quick and plan.cycles_of("") > LONGEST_QUICK_PROOF[task.backend]:
         return "that would take long; --check full tries it"
     with tempfile.TemporaryDirectory(prefix="ringmul-") as scratch:
         source, assembled = Path(scratch) / "kernels.S", Path(scratch) / "kernels.o"
@@ -110,7 +104,7 @@ def unproved_because(plan: Plan, assembly: str, quick: bool = False) -> str | No
         return "some of its kernels are in C"
     try:
         with without_collector():
-            _replay(plan, Session(kernels, ARCHITECTURES[BACKENDS[task.cpu]], {}))
+            _replay(plan, Session(kernels, ARCHITECTURES[task.backend], {}))
     except (Refusal, CheckError) as refusal:
         return f"the checker stops at {refusal}"
     return None

@@ -13,12 +13,6 @@ from ringmul.generate.planner.ranking import Plan
 from ringmul.verify.objects import image_of
 from ringmul.verify.trial import TrialFailure
 
-BACKENDS = {
-    "cortex-a72": "neon",
-    "cortex-m3": "armv7m",
-    "cortex-m4": "armv7em",
-    "cortex-m55": "helium",
-}
 ALIGNMENT = 16
 Buffers = Mapping[str, tuple[Area, int]]  # each with the bytes of an element
 
@@ -69,7 +63,7 @@ def _covering_calls(plan: Plan) -> Iterator[tuple[str, list[Value]]]:
 
 def prove_safety(plan: Plan, assembly: str) -> str:
     """Return what is proved."""
-    backend = BACKENDS[plan.task.cpu]
+    backend = plan.task.backend
     with tempfile.TemporaryDirectory(prefix="ringmul-") as scratch:
         (source := Path(scratch) / "kernels.S").write_text(assembly)
         image = image_of(source, backend)

@@ -83,7 +83,7 @@ def examine(plan: Plan, driver: Program) -> Findings:
 
     if found := variable_time_instructions(driver.library):
         raise TrialFailure(f"the object code has instructions of variable time: {', '.join(found)}")
-    long = " or long multiply" * (task.cpu == "cortex-m3")
+    long = " or long multiply" if driver.library.cpu.leaky_long_multiply else ""
     tested.append(f"the object code has no division{long}")
     flash = elf.flash_bytes(elf.needed_by(driver.library, [task.name]))
     if driver.library.cpu.model is None:

@@ -9,7 +9,7 @@ from ringmul.cpu.trace import Instruction as Disassembled
 from ringmul.generate.machine.allocate import Supply
 from ringmul.generate.machine.code import Block, Function, Numbering
 from ringmul.generate.machine.dependencies import Edge
-from ringmul.generate.machine.target import Timer
+from ringmul.generate.machine.target import FIRST_VIRTUAL, Timer
 from ringmul.generate.machine.text import operand_text
 from ringmul.generate.machine.thumb_file import ThumbFile
 from ringmul.isa import thumb
@@ -18,33 +18,25 @@ from ringmul.isa.forms import Bank
 # These have a 16-bit encoding that does not set flags, which the assembler would choose.
 NARROW = {"add", "bne", "cmp", "mov", "push", "subs", "sxth", "uxth"}
 NARROW_ACCESSES = {"ldr", "ldrb", "ldrh", "str", "strb", "strh"}
+NOTHING = model.Timing(0)  # before the first instruction
 
 
 def _timer(cpu: str, block: Block) -> tuple[Timer, int]:
-    value = {register: 1 << index for index, register in enumerate(block.registers())}
-    costs = []
-    for one in block.instructions:
-        numbers = {register: number for number, (register, _) in enumerate(one.slots())}
-        text = operand_text(one, numbers)
-        timing = model.timing(cpu, Disassembled(0, 4, one.form.mnemonic, text, ""))
-        base = one.address.base if one.address else None
-        results = sum(value[register] for register in set(one.writes) if register is not base)
-        address = value[base] if base else 0
-        costs.append((timing.cycles, timing.single, timing.overlaps, results, address))
+    """The CPU's model, with a register for each value, and every instruction aligned."""
+    numbers = {register: n for n, register in enumerate(block.registers(), FIRST_VIRTUAL)}
+    timings = [
+        model.timing(cpu, Disassembled(0, 4, one.form.mnemonic, operand_text(one, numbers), ""))
+        for one in block.instructions
+    ]
 
     def time(order: Sequence[int]) -> int:
-        total, was_single, was_overlapping, last_results = 0, False, False, 0
-        for node in order:
-            cycles, single, overlaps, results, address = costs[node]
-            if last_results & address:
-                total += cycles + (not was_single)
-            else:
-                total += 1 if was_overlapping and single else cycles
-            was_single, was_overlapping, last_results = single, overlaps, results
-        return total
+        ordered = [timings[node] for node in order]
+        return sum(map(model.cycles_after, [NOTHING, *ordered], ordered))
 
-    loads = any(overlaps for _, _, overlaps, _, _ in costs)
-    return time, loads + sum(1 if single else cycles for cycles, single, *_ in costs)
+    # At best all single accesses form one run. Its first load takes a cycle more, which a store
+    # at its end wins back.
+    run_cycles = any(one.overlaps for one in timings) and not any(one.buffered for one in timings)
+    return time, run_cycles + sum(1 if one.single else one.cycles for one in timings)
 
 
 class Armv7m(ThumbFile):
@@ -78,4 +70,4 @@ class Armv7m(ThumbFile):
             wide = "sp" in operands
         else:
             wide = mnemonic in NARROW
-        return f"{mnemonic}{'.w' * wide} {operands}"
+        return f"{mnemonic}{'.w' if wide else ''} {operands}"

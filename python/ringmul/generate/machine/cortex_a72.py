@@ -12,10 +12,8 @@ from ringmul.generate.machine.allocate import Supply
 from ringmul.generate.machine.code import Block, Function
 from ringmul.generate.machine.dependencies import Edge
 from ringmul.generate.machine.frame_pointer import FRAME_POINTER
-from ringmul.generate.machine.target import Timer
+from ringmul.generate.machine.target import FIRST_VIRTUAL, Timer
 from ringmul.isa.forms import Bank
-
-FIRST_VIRTUAL = 100  # above every number that has a name of its own
 
 
 def micro_ops(block: Block) -> list[Sequence[model.Step]]:

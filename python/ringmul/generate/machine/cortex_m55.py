@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 from ringmul.cpu import cortex_m55 as model
 from ringmul.cpu.trace import Instruction as Disassembled
@@ -26,19 +26,8 @@ from ringmul.isa.forms import Bank
 
 # The model does not follow data through memory. Leave a store the time to drain before its load.
 STORE_TO_LOAD = 3
-
-
-class _Cost(NamedTuple):
-    """`model.Timing` over the block's own numbering of values."""
-
-    reads: tuple[tuple[int, int], ...]
-    writes: tuple[tuple[int, int], ...]
-    pipe: int
-    busy: int
-    issue: int
-    loads: bool
-    stores: bool
-    entangled: int  # mask of the instructions that cannot overlap it
+# Aligned buffers share their banks, so a load two cycles after a vector store always waits.
+ONE_BANK = ("", 0)
 
 
 def _timing(one: Instruction) -> tuple[model.Timing, dict[int, tuple[Register, int]]]:
@@ -56,16 +45,17 @@ def _timing(one: Instruction) -> tuple[model.Timing, dict[int, tuple[Register, i
     return model.timing(Disassembled(0, 4, one.form.mnemonic, text, "")), slots
 
 
-def _costs(block: Block, edges: Sequence[Edge]) -> tuple[list[_Cost], int]:
+def _timings(block: Block, edges: Sequence[Edge]) -> tuple[list[model.Timing], int]:
+    """The model's timings, with a slot for each value and for each store. Also count the slots."""
     value = {register: index for index, register in enumerate(block.registers())}
-    timings = [_timing(one) for one in block.instructions]
 
-    def vectors(registers: list[Register]) -> set[Register]:
-        return {register for register in registers if register.bank is Bank.VECTOR}
+    def vectors(registers: list[Register]) -> int:
+        return sum({1 << value[one] for one in registers if one.bank is Bank.VECTOR})
 
-    named = [(vectors(one.reads), vectors(one.writes)) for one in block.instructions]
-    costs = []
-    for index, (one, (timing, slots)) in enumerate(zip(block.instructions, timings, strict=True)):
+    timings = []
+    for index, one in enumerate(block.instructions):
+        timing, slots = _timing(one)
+        # Both beats of a vector keep the same distance, so one slot serves for the two.
         reads = {
             (value[slots[slot][0]], time - slots[slot][1])
             for slot, time in timing.reads
@@ -77,16 +67,18 @@ def _costs(block: Block, edges: Sequence[Edge]) -> tuple[list[_Cost], int]:
                 reads.add((len(value) + edge.before, 0))
             if edge.through_memory and edge.before == index:
                 writes.add((len(value) + index, STORE_TO_LOAD))
-        entangled = sum(
-            1 << other
-            for other, (other_timing, _) in enumerate(timings)
-            if timing.interleaves or other_timing.interleaves
-            if named[index][0] & named[other][1] or named[index][1] & named[other][0]
+        timings.append(
+            replace(
+                timing,
+                reads=tuple(sorted(reads)),
+                writes=tuple(sorted(writes)),
+                loads=timing.loads and ONE_BANK,
+                stores=timing.stores and ONE_BANK,
+                vectors_read=vectors(one.reads),
+                vectors_written=vectors(one.writes),
+            )
         )
-        memory = timing.loads is not None, timing.stores is not None
-        ordered = tuple(sorted(reads)), tuple(sorted(writes))
-        costs.append(_Cost(*ordered, timing.pipe, timing.busy, timing.issue, *memory, entangled))
-    return costs, len(value) + len(costs)
+    return timings, len(value) + len(timings)
 
 
 class CortexM55(ThumbFile):
@@ -96,37 +88,19 @@ class CortexM55(ThumbFile):
         return {Bank.CORE: [0, 1, 2, 3, 12, *range(4, 12)], Bank.VECTOR: range(8)}
 
     def timer(self, block: Block, edges: Sequence[Edge]) -> tuple[Timer, int]:
-        costs, values = _costs(block, edges)
+        timings, slots = _timings(block, edges)
+        nothing = model.Timing()
 
         def time(order: Sequence[int]) -> int:
-            ready, free = [-9] * values, [0] * 4
-            now, last_store, last_pipe, last_entangled = 0, -9, 0, 0
-            for node in order:
-                reads, writes, pipe, busy, issue, loads, stores, entangled = costs[node]
-                if free[pipe] > now:
-                    now = free[pipe]
-                for value, needed in reads:
-                    if ready[value] - needed > now:
-                        now = ready[value] - needed
-                if last_entangled >> node & 1 and free[last_pipe] > now:
-                    now = free[last_pipe]
-                # Aligned buffers share their banks, so this load always waits for the store.
-                if loads and now == last_store + 2:
-                    now += 1
-                if stores:
-                    last_store = now
-                for value, latency in writes:
-                    ready[value] = now + latency
-                free[pipe] = now + busy
-                now += issue
-                last_pipe, last_entangled = pipe, entangled
-            return now
+            pipes = model.Pipes([model.LONG_AGO] * slots, [0] * 4, nothing)
+            pipes.run(map(timings.__getitem__, order))
+            return pipes.now
 
         load = Counter[int]()
-        for cost in costs:
-            load[cost.pipe] += cost.busy
+        for timing in timings:
+            load[timing.pipe] += timing.busy
         busiest = max(load.values()) - (0 if block.is_loop else 1)
-        return time, max(busiest, sum(cost.issue for cost in costs))
+        return time, max(busiest, sum(timing.issue for timing in timings))
 
     def loop(
         self, block: Block, count: int, numbers: Numbering, body: Sequence[str]
@@ -145,4 +119,4 @@ class CortexM55(ThumbFile):
         """Given a plain MOV of 9 to 16 bits, clang would choose MOVW and GNU as MOV.W."""
         constant = operands.partition("#")[2] if mnemonic == "mov" else ""
         wide = bool(constant) and 0xFF < int(constant, 0) <= 0xFFFF
-        return f"{mnemonic}{'.w' * wide} {operands}"
+        return f"{mnemonic}{'.w' if wide else ''} {operands}"

@@ -9,6 +9,7 @@ from ringmul.generate.machine.allocate import Supply
 from ringmul.generate.machine.code import Block, Function, Instruction, Numbering, Table
 from ringmul.generate.machine.dependencies import Edge
 
+FIRST_VIRTUAL = 100  # a model sees values as registers from this number on, above all named ones
 Timer = Callable[[Sequence[int]], int]  # cycles for these instructions of a block, in this order
 
 

@@ -22,10 +22,10 @@ METHODS = (library, own_ntt, toeplitz, branches, ntt)
 MACHINES: dict[str, Callable[[], Sequence[Machine]]] = {
     "portable": lambda: (Portable(16), Portable(32)),
     "avx2": lambda: (Avx2(16), Avx2(32)),
-    "cortex-a72": lambda: (Neon(16), Neon(32)),
-    "cortex-m3": lambda: (M3Halfwords(), M3Words()),
-    "cortex-m4": lambda: (M4Pairs(), M4Words()),
-    "cortex-m55": lambda: (Helium(16), Helium(32)),
+    "neon": lambda: (Neon(16), Neon(32)),
+    "armv7m": lambda: (M3Halfwords(), M3Words()),
+    "armv7em": lambda: (M4Pairs(), M4Words()),
+    "helium": lambda: (Helium(16), Helium(32)),
 }
 CALLER_FRAME = 128  # bytes of a public function, beside its work area
 
@@ -85,13 +85,13 @@ class Ranking(NamedTuple):
 
 
 def candidates(task: Task) -> Iterator[Candidate]:
-    machines = MACHINES[task.cpu]()
+    machines = MACHINES[task.backend]()
     for method in METHODS:
         yield from method.candidates(task, machines)
 
 
 def _plan(task: Task, candidate: Candidate) -> Plan:
-    return Plan(candidate.name, task, MACHINES[task.cpu]()[0], candidate.build())
+    return Plan(candidate.name, task, MACHINES[task.backend]()[0], candidate.build())
 
 
 def _over_budget(plan: Plan) -> str:

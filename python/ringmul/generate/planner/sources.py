@@ -15,11 +15,11 @@ from ringmul.generate.planner.ranking import Plan, forced, rank
 from ringmul.generate.planner.selftest import selftest
 from ringmul.generate.planner.task import Task, TaskError
 from ringmul.generate.signature import prototype
-from ringmul.requirements import BACKENDS, checks
+from ringmul.requirements import checks
 
 EFFORT = 200  # of the scheduler, in moves for each instruction
 # Elsewhere than on Helium, the order matters little.
-EFFORT_DIVISORS = {"cortex-m55": 1, "cortex-m4": 8, "cortex-m3": 8, "cortex-a72": 1000}
+EFFORT_DIVISORS = {"helium": 1, "armv7em": 8, "armv7m": 8, "neon": 1000}
 MOST_MOVES = 240_000  # in all, which bounds the time
 WIDE_INT = """#include <limits.h>
 #if INT_MAX < 0x7FFFFFFF
@@ -56,7 +56,7 @@ def heading(plan: Plan) -> str:
 
 def _guard(plan: Plan) -> str:
     """Stops a build whose flags the code cannot honour."""
-    return checks(BACKENDS[plan.task.cpu], "generate") if plan.machine.target else WIDE_INT
+    return checks(plan.task.backend, "generate") if plan.machine.target else WIDE_INT
 
 
 def _header(plan: Plan) -> str:
@@ -129,9 +129,9 @@ def _assembly(plan: Plan, output: Output, effort: int) -> str:
     assert target
     blocks = (block for function in output.functions for block in function.blocks)
     shapes = {tuple(one.form.mnemonic for one in block.instructions) for block in blocks}
-    moves = min(effort // EFFORT_DIVISORS[plan.task.cpu], MOST_MOVES // sum(map(len, shapes)))
+    moves = min(effort // EFFORT_DIVISORS[plan.task.backend], MOST_MOVES // sum(map(len, shapes)))
     # The Cortex-A72 has a list scheduler, which runs only on blocks that are not trusted.
-    schedules = Schedules(effort=moves, trusts_written=plan.task.cpu != "cortex-a72" or not effort)
+    schedules = Schedules(effort=moves, trusts_written=plan.task.backend != "neon" or not effort)
     try:
         finished = [finish(function, target, schedules) for function in output.functions]
     except OutOfRegistersError as error:

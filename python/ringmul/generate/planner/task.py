@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from ringmul.algebra.ring import QuotientRing
 from ringmul.errors import InputError
 from ringmul.generate.planner.lanes import Array
+from ringmul.targets import BACKENDS, TUNED_FOR
 
-CPUS = ("portable", "avx2", "cortex-a72", "cortex-m3", "cortex-m4", "cortex-m55")
+CPUS = tuple(cpu.name for cpu in TUNED_FOR.values())
 MIN_DEGREE = 16
 MAX_SMALL = (1 << 31) - 1
 MAX_PRODUCTS = 256
@@ -67,6 +68,10 @@ class Task:
         ):
             if value is not None and not 1 <= value <= most:
                 raise TaskError(f"{what} must be from 1 to {most}")
+
+    @property
+    def backend(self) -> str:
+        return BACKENDS[self.cpu]
 
     @property
     def prefix(self) -> str:

@@ -1,0 +1,116 @@
+"""The one table of CPUs: each one's back end, tools, emulator and timing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ringmul.cpu import armv7m, cortex_a72, cortex_m55
+from ringmul.cpu.trace import Model
+
+HEADLESS = ("-display", "none", "-monitor", "none", "-serial", "none", "-nic", "none")
+
+
+@dataclass(frozen=True)
+class Cpu:
+    name: str
+    backend: str  # empty if that is known only on the machine itself
+    flags: tuple[str, ...] = ()  # the fewest with which a compiler takes its back end's code
+    tuned: bool = False  # its back end's kernels are written for it
+    leaky_long_multiply: bool = False  # the time of one depends on its operands
+    # The rest is for those that the lab runs.
+    platform: str = ""  # its folder in platforms
+    toolchain: str = ""  # its file in cmake/toolchains
+    tool_prefix: str = ""
+    emulator: tuple[str, ...] = ()  # the command before a program's path
+    model: Model[Any] | None = None
+    objdump_flags: tuple[str, ...] = ()
+
+    @property
+    def emulated(self) -> bool:
+        return bool(self.emulator)
+
+    @property
+    def bare_metal(self) -> bool:
+        return self.platform != "host"
+
+
+def _cortex_m(name: str, backend: str, board: str, *flags: str, **others: Any) -> Cpu:
+    return Cpu(
+        name,
+        backend,
+        (f"-mcpu={name}", *flags),
+        platform="cortex-m",
+        toolchain=name,
+        tool_prefix="arm-none-eabi-",
+        emulator=("qemu-system-arm", "-M", board, *HEADLESS, "-semihosting", "-kernel"),
+        **others,
+    )
+
+
+def _aarch64(name: str, qemu_cpu: str, **others: Any) -> Cpu:
+    return Cpu(
+        name,
+        "neon",
+        platform="host",
+        toolchain="cortex-a72",
+        tool_prefix="aarch64-linux-gnu-",
+        emulator=("qemu-aarch64", "-cpu", qemu_cpu),
+        **others,
+    )
+
+
+def _riscv(name: str) -> Cpu:
+    board = ("-M", "virt", "-bios", "none", *HEADLESS, "-semihosting", "-kernel")
+    return Cpu(
+        name,
+        "portable",
+        platform="riscv",
+        toolchain=name,
+        tool_prefix="riscv64-unknown-elf-",
+        emulator=("qemu-system-riscv32", *board),
+    )
+
+
+_ROWS = (
+    Cpu("host", "", platform="host"),
+    Cpu("portable", "portable", tuned=True),
+    Cpu(
+        "avx2",
+        "avx2",
+        ("-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"),
+        tuned=True,
+        tool_prefix="x86_64-linux-gnu-",
+        objdump_flags=("--insn-width=15",),
+    ),
+    _cortex_m(
+        "cortex-m3",
+        "armv7m",
+        "mps2-an385",
+        tuned=True,
+        leaky_long_multiply=True,
+        model=armv7m.Armv7m("cortex-m3"),
+    ),
+    _cortex_m("cortex-m4", "armv7em", "mps2-an386", tuned=True, model=armv7m.Armv7m("cortex-m4")),
+    _cortex_m(
+        "cortex-m55",
+        "helium",
+        "mps3-an547",
+        "-mfloat-abi=hard",
+        tuned=True,
+        model=cortex_m55.CortexM55(),
+        objdump_flags=("-m", "armv8.1-m.main"),
+    ),
+    _aarch64("cortex-a72", "cortex-a72", tuned=True, model=cortex_a72.CortexA72()),
+    _aarch64("aarch64-sha3", "max,sve=off,pauth=off"),  # the same binary
+    # QEMU runs the code of these two on a larger core, which takes all of their instructions.
+    _cortex_m("cortex-m0plus", "portable", "mps2-an385"),
+    _cortex_m("cortex-m23", "portable", "mps3-an547"),
+    _riscv("rv32imac"),
+    Cpu("cortex-m0", "portable"),
+    Cpu("cortex-m7", "armv7em"),
+    Cpu("cortex-m33", "armv7em"),
+    Cpu("cortex-m85", "helium"),
+    Cpu("riscv", "portable"),
+)
+EVERY_CPU = {cpu.name: cpu for cpu in _ROWS}
+BACKENDS = {cpu.name: cpu.backend for cpu in _ROWS if cpu.backend}
+TUNED_FOR = {cpu.backend: cpu for cpu in _ROWS if cpu.tuned}  # by back end
