@@ -58,7 +58,8 @@ OWN_FRAME MAY_BE_UNUSED static void saber_multiply_once(stack_use *stack, uint16
                                                         const uint16_t *a, const int16_t *s) {
     saber_scratch scratch;
     note_frame_reaching(stack, SABER_PRODUCT_REACH);
-    saber_multiply((saber_poly *)r, a, SABER_SECRET_OPERAND, (saber_secret){s, NULL}, &scratch);
+    saber_multiply((saber_poly *)(void *)r, a, SABER_SECRET_OPERAND, (saber_secret){s, NULL},
+                   &scratch);
     wipe_local(&scratch, sizeof scratch);
 }
 
