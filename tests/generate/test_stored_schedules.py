@@ -160,3 +160,16 @@ def test_schedules_of_format_1_are_used_and_migrated(tmp_path, keys):
 def test_a_damaged_file_is_explained(text, message):
     with pytest.raises(ValueError, match=message):
         Stored.parse(text)
+
+
+def test_the_long_search_improves_a_fresh_keccak_round_and_leaves_the_rest(tmp_path):
+    recipe, kernel = copied("neon-keccak", tmp_path), "ringmul_keccak_neon_pair"
+    stored = recipe.stored_schedules().stored
+    others = [one for one in stored.entries if (one.kernel, one.block) != (kernel, "round")]
+    stored.entries = others
+    recipe.schedules_path.write_text(stored.text())
+    assert f"slower: {kernel}" in regenerate(recipe.path, "--reschedule").stdout
+    result = regenerate(recipe.path, "--tune", 400, "--only", "pair: round")
+    assert f"faster: {kernel}" in result.stdout
+    assert set(others) <= set(recipe.stored_schedules().stored.entries)
+    assert "no block has" in regenerate(recipe.path, "--only", "rounds").stderr

@@ -38,7 +38,11 @@ def _compare(before: Stored, after: Stored) -> bool:
     type=click.IntRange(0),
     default=0,
     metavar="MOVES",
-    help="Search for better schedules, with this many moves for each instruction.",
+    help="Search for better schedules, with this many moves for each instruction; on the "
+    "Cortex-A72, for each block.",
+)
+@click.option(
+    "--only", default="", metavar="TEXT", help="Tune the blocks with this in `KERNEL: BLOCK`."
 )
 @click.option("--seed", type=int, default=0, help="Of that search.")
 @click.option(
@@ -50,6 +54,7 @@ def regenerate(
     paths: tuple[Path, ...],
     check: bool,
     tune: int,
+    only: str,
     seed: int,
     reschedule: bool,
     no_slower: bool,
@@ -64,15 +69,18 @@ def regenerate(
       ringmul regenerate --check
       ringmul regenerate recipes/helium-mlkem.toml --reschedule --no-slower
       ringmul regenerate recipes/helium-keccak.toml --tune 3000 --cycles
+      ringmul regenerate recipes/neon-keccak.toml --tune 200000 --only round
     """
     paths = paths or tuple(sorted(Path("recipes").glob("*.toml")))
     if not paths:
         raise click.UsageError("there is no recipes/*.toml here: name a recipe")
-    stale = False
+    stale = matched = False
     for recipe in [recipes.load(path) for path in paths]:
         schedules = recipe.stored_schedules()
         schedules.effort, schedules.seed, schedules.reschedules = tune, seed, reschedule
+        schedules.only = only
         files = recipe.files(schedules)
+        matched |= schedules.has_block(only)
         before, after = schedules.stored, schedules.to_store()
         # A file of format 1 is not out of date, but writing brings it to format 2.
         if after.entries and not (check and before.by_shape):
@@ -89,5 +97,7 @@ def regenerate(
                 if not check:
                     replace_file(path, text)
                 click.echo(f"{'out of date' if check else 'wrote'}: {path.resolve()}")
+    if only and not matched:
+        raise click.UsageError(f"no block has {only!r} in its name; --cycles lists them")
     if check and stale:
         raise SystemExit(1)

@@ -64,6 +64,7 @@ class Schedules:
 
     stored: Stored = field(default_factory=Stored)
     effort: int = 0  # moves for each instruction, spent on improving known schedules
+    only: str = ""  # the effort goes to blocks with this in "kernel: block"
     seed: int = 0
     trusts_written: bool = False  # a new block that fits as written gets only `effort` too
     reschedules: bool = False  # a block whose stored schedule is lost is searched for anew
@@ -80,7 +81,8 @@ class Schedules:
                 known = self._replacement(f"{kernel}, '{block}'", scheduler)
             elif known is None and self.trusts_written and scheduler.fits(scheduler.as_written()):
                 known = scheduler.as_written()
-            schedule = scheduler.search(known, self.effort, self.seed)
+            effort = self.effort if self.only in f"{kernel}: {block}" else 0
+            schedule = scheduler.search(known, effort, self.seed)
             self._choices[shape] = _Choice(kernel, block, scheduler, schedule, flow)
         return self._choices[shape].schedule
 
@@ -109,6 +111,9 @@ class Schedules:
 
     def record(self, finished: Finished, schedulers: Sequence[Scheduler]) -> None:
         self._kernels.append((finished, schedulers))
+
+    def has_block(self, text: str) -> bool:
+        return any(text in f"{one.kernel}: {one.block}" for one in self._choices.values())
 
     def loops(self) -> Iterator[Loop]:
         for (function, schedules, _), schedulers in self._kernels:

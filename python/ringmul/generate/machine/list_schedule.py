@@ -2,11 +2,12 @@
 
 A list scheduler proposes a few orders, and the whole pipeline model picks one. It keeps close to
 the order as written, and lifts an instruction only if the rest still fits the registers after it.
-So a block must fit as it is written, and then always does.
+So a block must fit as it is written, and then always does. Given more effort, it anneals on.
 """
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from ringmul.generate.machine.target import Target
 LOOP_END = [*model.decode("sub", "x16, x16, #1"), *model.decode("cbnz", "x16")]
 LONG_BLOCK = 600  # instructions; longer blocks get fewer attempts
 PIPELINING_GAIN = 0.98  # it doubles a loop's size, so it must save at least this much
+HOT, COLD = 0.1, 0.03  # cycles for an iteration: the mean loss that the long search accepts
 
 
 class Taste(NamedTuple):
@@ -93,7 +95,7 @@ class ListScheduler(Scheduler):
         for schedule in ranked:
             fits = not Walk(self, schedule, random.random).excess
             if fits and self.allocate(schedule) is not None:
-                return self._climb(schedule, effort, seed) if effort else schedule
+                return self._anneal(schedule, effort, seed) if effort else schedule
         lacking = max(Walk(self, written, random.random).over)
         reason = f"needs {lacking} more" if lacking else "cannot place its lists and lanes in the"
         raise OutOfRegistersError(f"as written, '{self.block.title}' {reason} registers")
@@ -134,22 +136,28 @@ class ListScheduler(Scheduler):
             waiting ^= 1 << order[place]
         return walk.schedule()
 
-    def _climb(self, best: Schedule, moves: int, seed: int) -> Schedule:
-        """Keep every small change that the model finds no slower."""
-        walk, cycles = Walk(self, best, random.Random(seed).random), self._per_iteration(best)
+    def _anneal(self, best: Schedule, moves: int, seed: int) -> Schedule:
+        """Price each small change on the whole model, and keep a loss less and less often."""
+        uniform = random.Random(seed).random
+        walk, cycles = Walk(self, best, uniform), self._per_iteration(best)
         reached = cycles
-        for _ in range(moves):
+        for move in range(moves):
             if reached <= self.floor:
                 break
             if not (proposal := walk.propose()):
                 continue
             start, stretch = proposal
-            order = (*walk.order[:start], *stretch, *walk.order[start + len(stretch) :])
-            after = self._per_iteration(schedule := Schedule(order, walk.early))
-            if after <= cycles and walk.rearrange(start, stretch):
-                cycles = after
-                if after < reached and self.allocate(schedule) is not None:
-                    best, reached = schedule, after
+            before = walk.order[start : start + len(stretch)]
+            if not walk.rearrange(start, stretch):
+                continue
+            after = self._per_iteration(schedule := walk.schedule())
+            temperature = HOT * (COLD / HOT) ** (move / moves)
+            if after - cycles > -temperature * math.log(1.0 - uniform()):
+                walk.restore(start, before)
+                continue
+            cycles = after
+            if after < reached and self.allocate(schedule) is not None:
+                best, reached = schedule, after
         return best
 
 

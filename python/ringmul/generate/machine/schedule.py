@@ -213,6 +213,12 @@ class Walk:
         self.order[start:end], self.live_after[start:end] = stretch, live_after
         return True
 
+    def restore(self, start: int, stretch: list[int]) -> None:
+        """Undo `rearrange`."""
+        end = start + len(stretch)
+        live_after, _ = self._pressure(stretch, self.live_after[end - 1])
+        self.order[start:end], self.live_after[start:end] = stretch, live_after
+
     def lift(self, source: int, place: int, spare: int) -> bool:
         return self.rearrange(place, [self.order[source], *self.order[place:source]], spare)
 
