@@ -14,7 +14,7 @@ from ringmul.lab.sources import ROOT
 from ringmul.lab.tools import run
 
 SABER_SETS = [one for one in KERNEL_SETS.values() if one.family == "saber"]
-WIDE_NTRU_SETS = [one for one in KERNEL_SETS.values() if isinstance(one.contract, ntru.Wide)]
+BRANCH_SETS = [one for one in KERNEL_SETS.values() if isinstance(one.contract, ntru.Branches)]
 
 
 def shipped_assembly():
@@ -87,7 +87,7 @@ def test_saber_s_sizes_are_those_of_the_headers(kernel_set, tmp_path):
 @pytest.mark.parametrize(("n", "q_bits"), [(509, 11), (677, 11), (701, 13), (821, 12)])
 @pytest.mark.parametrize("method", ["tmvp", "toom"])
 def test_each_of_ntru_s_plans_is_proved(method, n, q_bits, tmp_path):
-    plans = [one.contract for one in WIDE_NTRU_SETS if one.contract.method == method]
+    plans = [one.contract for one in BRANCH_SETS if one.contract.method == method]
     fact = " || ".join(
         f"(NTRU_SIZE == {plan.size} && NTRU_WAYS == {plan.ways} && NTRU_SPREAD == {plan.spread}"
         f" && NTRU_VALID_BITS == {plan.valid_bits})"
@@ -95,4 +95,4 @@ def test_each_of_ntru_s_plans_is_proved(method, n, q_bits, tmp_path):
     )
     macros = (f"NTRU_N={n}", f"RINGMUL_NTRU_MUL_{method}")
     facts = (fact, f"NTRU_VALID_BITS >= {q_bits}")
-    assert_in_c(WIDE_NTRU_SETS[0], "ring/ntru/wide/plans.h", macros, facts, tmp_path)
+    assert_in_c(BRANCH_SETS[0], "ring/ntru/application/plans.h", macros, facts, tmp_path)

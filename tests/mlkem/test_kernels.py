@@ -21,7 +21,7 @@ from support.saber_model import pack, sample, unpack
 
 HALFWORDS = range(-(1 << 15), 1 << 15)
 INVERSE_LIMIT, FORWARD_GROWTH, LARGEST_RANK = 28_000, 15_000, 4
-FACTOR_LENGTHS = {"avx2": 2 * N, "neon": 3 * N // 2}  # of the wide back ends
+FACTOR_LENGTHS = {"avx2": 2 * N, "neon": 3 * N // 2}
 
 
 def run(variant, kernel, argument_lists):

@@ -52,8 +52,8 @@ def _ntru(backend: str, size: int, last_ways: int, *lengths: int) -> KernelSet:
     return KernelSet("ntru", backend, f"tmvp{size}", contract, f"ringmul_ntru_tmvp{size}_leaves")
 
 
-def _wide_ntru(stem: str, *plan: int) -> KernelSet:
-    contract = ntru.Wide(stem.rstrip(digits), *plan)
+def _ntru_branches(stem: str, *plan: int) -> KernelSet:
+    contract = ntru.Branches(stem.rstrip(digits), *plan)
     return KernelSet("ntru", "neon", stem, contract, f"{contract.prefix}_solve")
 
 
@@ -90,12 +90,12 @@ _SETS = (
     _ntru("helium", 576, 2, 509),
     _ntru("helium", 720, 2, 677, 701),
     _ntru("helium", 864, 3, 821),
-    _wide_ntru("tmvp509", 512, 4, 192, 13),
-    _wide_ntru("tmvp677", 720, 5, 240, 11),
-    _wide_ntru("tmvp701", 720, 5, 288, 13),
-    _wide_ntru("tmvp821", 960, 5, 320, 12),
-    _wide_ntru("toom512", 512, 4, 432, 13),
-    _wide_ntru("toom768", 768, 3, 1008, 12),
-    _wide_ntru("toom864", 864, 2, 2000, 13),
+    _ntru_branches("tmvp509", 512, 4, 192, 13),
+    _ntru_branches("tmvp677", 720, 5, 240, 11),
+    _ntru_branches("tmvp701", 720, 5, 288, 13),
+    _ntru_branches("tmvp821", 960, 5, 320, 12),
+    _ntru_branches("toom512", 512, 4, 432, 13),
+    _ntru_branches("toom768", 768, 3, 1008, 12),
+    _ntru_branches("toom864", 864, 2, 2000, 13),
 )
 KERNEL_SETS = {one.name: one for one in _SETS}

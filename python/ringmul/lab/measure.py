@@ -41,7 +41,7 @@ class Operation(Figures):
 
 
 @dataclass
-class Kernel(Figures):
+class KernelFigures(Figures):
     """Cycles and instructions are those of the median call, with all that it calls."""
 
     calls: int = 0  # by all the measured operations together
@@ -57,7 +57,7 @@ class Measurement:
     ntru_multiplier: str
     flash_bytes: dict[str, int]  # by scheme
     operations: list[Operation]
-    kernels: list[Kernel] = field(default_factory=list)
+    kernels: list[KernelFigures] = field(default_factory=list)
 
 
 def workload(driver: Program, schemes: Sequence[Scheme], with_expanded: bool = False) -> list[Call]:
@@ -76,7 +76,7 @@ def flash_bytes(driver: Program, scheme: Scheme) -> int:
     return elf.flash_bytes(elf.needed_by(driver.library, roots))
 
 
-def kernels_of(traces: Sequence[Trace]) -> list[Kernel]:
+def kernels_of(traces: Sequence[Trace]) -> list[KernelFigures]:
     """Return every function that the operations call, the costliest first."""
     parts: dict[str, list[Trace]] = defaultdict(list)
     for trace in traces:
@@ -85,7 +85,7 @@ def kernels_of(traces: Sequence[Trace]) -> list[Kernel]:
                 parts[span.function].append(trace.part(span))
     total = sum(trace.cycles for trace in traces)
     kernels = [
-        Kernel(
+        KernelFigures(
             function,
             statistics.median_low(call.cycles for call in calls),
             statistics.median_low(call.instructions for call in calls),

@@ -34,9 +34,9 @@ typedef struct {
  * `prepare` extends it to MLKEM_FACTOR_LENGTH. Then `dot` sets `sum` to the sum of its products,
  * which `inverse` takes, or to which the transform of noise may be added.
  *
- * A wide back end has kernels for that, several Keccak states, and room for a whole matrix. */
+ * AVX2 and NEON have kernels for that, several Keccak states, and room for a whole matrix. */
 #if defined(RINGMUL_BACKEND_AVX2) || defined(RINGMUL_BACKEND_NEON)
-#define MLKEM_WIDE 1
+#define MLKEM_HAS_DOT 1
 #ifdef RINGMUL_BACKEND_AVX2
 #define MLKEM_FACTOR_LENGTH (2 * MLKEM_N)
 #else
@@ -44,7 +44,7 @@ typedef struct {
 #endif
 #define MLKEM_WORK __attribute__((aligned(32))) /* no vector then crosses a cache line */
 #else
-#define MLKEM_WIDE 0
+#define MLKEM_HAS_DOT 0
 #define MLKEM_FACTOR_LENGTH MLKEM_N
 #define MLKEM_WORK
 #endif

@@ -36,7 +36,7 @@ enum {
 
 #define bulk_keys BULK_KERNEL(keys)
 
-#include "ring/ntru/wide/lift.h"
+#include "ring/ntru/application/lift.h"
 #else
 enum {
     BULK_MOD3 = BULK_COEFFICIENTS / 8 * 8,

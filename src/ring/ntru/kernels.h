@@ -9,7 +9,7 @@
 #define NTRU_GENERATED_KERNELS
 #endif
 
-/* AVX2 and NEON share the code in wide/. */
+/* AVX2 and NEON share the code in application/. */
 #if defined(RINGMUL_BACKEND_AVX2)
 #define NTRU_VECTOR_BITS 256
 #elif defined(RINGMUL_BACKEND_NEON)

@@ -20,7 +20,7 @@
 #include "ring/ntru/sort.h"
 
 #ifdef NTRU_VECTOR_BITS
-#include "ring/ntru/wide/product.h"
+#include "ring/ntru/application/product.h"
 #else
 #include "ring/ntru/product.h"
 #endif

@@ -1,4 +1,4 @@
-"""src/ring/ntru/product.h and wide/product.h, for any root that the C code may load."""
+"""src/ring/ntru/product.h and application/product.h, for any root that the C code may load."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -70,8 +70,8 @@ class Tmvp:
 
 
 @dataclass(frozen=True)
-class Wide:
-    """A line of wide/plans.h. It makes a Toeplitz product, or a plain one of twice the size."""
+class Branches:
+    """A line of application/plans.h: a Toeplitz product, or a plain one of twice the size."""
 
     method: str  # tmvp or toom
     size: int

@@ -13,7 +13,7 @@ from ringmul.generate.ctext.standalone import CFile
 from ringmul.generate.kernels.reducers import Factor
 from ringmul.generate.planner.lanes import Lanes, Row, Sweep
 from ringmul.generate.planner.machine import Machine, ResidueProduct
-from ringmul.generate.planner.program import Call, Kernel, Output
+from ringmul.generate.planner.program import Call, Output, PricedKernel
 
 SPILL_BYTES = 512  # of stack, that are cleared below a public function
 
@@ -124,7 +124,7 @@ class CMachine(Machine):
                 )
 
         cycles = self.call_cycles + splitting.residues * self.residue_cycles(length)
-        kernel = Kernel(name, parameters, cycles, self.frame_bytes, write)
+        kernel = PricedKernel(name, parameters, cycles, self.frame_bytes, write)
         return ResidueProduct(kernel, bound, 1 << self.bits)
 
     def wipe(self, memory: Pointer, size: int) -> Call:
@@ -142,4 +142,4 @@ class CMachine(Machine):
                     file.line(line)
 
         cycles = 4 * self.call_cycles + (size + SPILL_BYTES) / self.wiped_per_cycle
-        return Kernel("wipe", parameters, cycles, self.frame_bytes, write)(memory, size)
+        return PricedKernel("wipe", parameters, cycles, self.frame_bytes, write)(memory, size)

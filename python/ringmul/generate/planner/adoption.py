@@ -14,7 +14,7 @@ from ringmul.generate.machine.allocate import OutOfRegistersError, place_shared
 from ringmul.generate.machine.code import Function
 from ringmul.generate.plan import PlanError
 from ringmul.generate.planner.machine import Machine
-from ringmul.generate.planner.program import Kernel, Output
+from ringmul.generate.planner.program import Output, PricedKernel
 
 INTRINSICS_PER_CYCLE = 3.3
 
@@ -34,7 +34,7 @@ def _cycles(machine: Machine, function: Function) -> float:
     return machine.call_cycles + sum(totals)
 
 
-def _in_assembly(machine: Machine, name: str, function: Function) -> Kernel:
+def _in_assembly(machine: Machine, name: str, function: Function) -> PricedKernel:
     assert machine.target
     try:
         place_shared(function, machine.target.supply(function))
@@ -46,12 +46,12 @@ def _in_assembly(machine: Machine, name: str, function: Function) -> Kernel:
         parameters = function.signature.types
     write = partial(Output.add, function=function, parameters=parameters)
     stack, cycles = machine.frame_bytes + function.frame_bytes, _cycles(machine, function)
-    return Kernel(name, parameters, cycles, stack, write, function.signature)
+    return PricedKernel(name, parameters, cycles, stack, write, function.signature)
 
 
 def adopt(
     machine: Machine, prefix: str, lower: Callable[[Any], Any], only: Container[str] | None = None
-) -> dict[str, Kernel]:
+) -> dict[str, PricedKernel]:
     """By name, without the prefix. `lower` takes the prefix and returns functions, or on a
     machine without assembly it writes them to a C file."""
     if not machine.target:
@@ -91,7 +91,9 @@ class _CountingFile(CFile):
         yield
 
 
-def _in_c(machine: Machine, prefix: str, lower: Callable[[Source], None]) -> dict[str, Kernel]:
+def _in_c(
+    machine: Machine, prefix: str, lower: Callable[[Source], None]
+) -> dict[str, PricedKernel]:
     """The functions are written together."""
     lower(counted := _CountingFile(prefix))
 
@@ -101,7 +103,7 @@ def _in_c(machine: Machine, prefix: str, lower: Callable[[Source], None]) -> dic
             lower(output.c)
 
     return {
-        name: Kernel(
+        name: PricedKernel(
             name,
             parameters,
             machine.call_cycles + counted.counts[name] / INTRINSICS_PER_CYCLE,

@@ -12,7 +12,7 @@ from ringmul.generate.kernels.bounds import require, signed_limit
 from ringmul.generate.kernels.reducers import Factor, QuickBarrett, Reducer, montgomery_bound
 from ringmul.generate.machine.target import Target
 from ringmul.generate.planner.lanes import Survey, Sweep
-from ringmul.generate.planner.program import Call, Kernel, Output
+from ringmul.generate.planner.program import Call, Output, PricedKernel
 
 
 class Price(NamedTuple):
@@ -25,7 +25,7 @@ class Price(NamedTuple):
 class ResidueProduct(NamedTuple):
     """A kernel (image, prepared) that multiplies `image` in place, residue by residue."""
 
-    kernel: Kernel
+    kernel: PricedKernel
     bound: int
     undo: int  # the factor that cancels the one that it leaves
 
@@ -77,13 +77,13 @@ class Machine(ABC):
         group = columns * self.column_cycles(price, sweep.survey) + len(sweep.survey.factors)
         return self.loop_cycles + sweep.groups * group
 
-    def kernel(self, name: str, summary: str, sweeps: Sequence[Sweep]) -> Kernel:
+    def kernel(self, name: str, summary: str, sweeps: Sequence[Sweep]) -> PricedKernel:
         """Its parameters are the arrays that the sweeps name, the written ones first."""
         sweeps = [sweep for sweep in sweeps if sweep.length and sweep.groups]
         parameters = {r.array.name: f"{r.array.type} *" for s in sweeps for r in s.survey.stores}
         for row in (row for sweep in sweeps for row in sweep.survey.loads):
             parameters.setdefault(row.array.name, f"const {row.array.type} *")
-        return Kernel(
+        return PricedKernel(
             name,
             parameters,
             self.call_cycles + sum(map(self.cycles, sweeps)),

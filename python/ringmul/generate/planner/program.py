@@ -31,7 +31,7 @@ class Output:
 
 
 @dataclass(frozen=True)
-class Kernel:
+class PricedKernel:
     name: str  # after the multiplier's own; it identifies the kernel
     parameters: Mapping[str, str]  # C types, by name
     cycles: float
@@ -51,7 +51,7 @@ class Kernel:
 
 
 class Call(NamedTuple):
-    kernel: Kernel
+    kernel: PricedKernel
     arguments: tuple[Pointer | int, ...]
 
 
@@ -82,7 +82,7 @@ Place = tuple[str, int]  # an array, and an element of it
 
 def unrolled(
     steps: Sequence[Step], counters: Mapping[str, int] | None = None
-) -> Iterator[tuple[Kernel, list[Place | int]]]:
+) -> Iterator[tuple[PricedKernel, list[Place | int]]]:
     """Yield the calls as they run."""
     known = counters or {}
 

@@ -21,7 +21,7 @@ EFFORT = 200  # of the scheduler, in moves for each instruction
 # Elsewhere than on Helium, the order matters little.
 EFFORT_DIVISORS = {"helium": 1, "armv7em": 8, "armv7m": 8, "neon": 1000}
 MOST_MOVES = 240_000  # in all, which bounds the time
-WIDE_INT = """#include <limits.h>
+INT_OF_32_BITS = """#include <limits.h>
 #if INT_MAX < 0x7FFFFFFF
 #error "ringmul: this code needs a 32-bit int. The library's own ring products do not: take those."
 #endif
@@ -56,7 +56,7 @@ def heading(plan: Plan) -> str:
 
 def _guard(plan: Plan) -> str:
     """Stops a build whose flags the code cannot honour."""
-    return checks(plan.task.backend, "generate") if plan.machine.target else WIDE_INT
+    return checks(plan.task.backend, "generate") if plan.machine.target else INT_OF_32_BITS
 
 
 def _header(plan: Plan) -> str:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from ringmul.algebra.ntt import Ntt
 from ringmul.generate.ctext.source import Source
-from ringmul.generate.kernels.ntru.application.kernel import Writer
 from ringmul.generate.kernels.ntru.application.product import Leaves, Method
-from ringmul.generate.kernels.ntru.layers import Machine
+from ringmul.generate.kernels.ntru.application.vector_code import Writer
+from ringmul.generate.kernels.ntru.layers import NodeLowering
 from ringmul.generate.machine.code import Function
 from ringmul.generate.plan import NttPlan, Problem
 from ringmul.generate.signature import Signature
@@ -58,7 +58,7 @@ class OwnNtt:
 class Nodes:
     """It takes x^n - c modulo a power of two, and splits Toeplitz products node by node."""
 
-    machine: Machine
+    machine: NodeLowering
 
 
 class Leaf(NamedTuple):

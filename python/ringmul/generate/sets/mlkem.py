@@ -95,7 +95,7 @@ def _helium(prefix: str) -> list[Function]:
     ]
 
 
-def _wide_sum_bound(forward_bound: int) -> int:
+def _dot_sum_bound(forward_bound: int) -> int:
     """Check the transform against ring.h, and return the bound of what the inverse takes."""
     _require_growth(forward_bound)
     total = dot_bound(mlkem.NTT, forward_bound, mlkem.LARGEST_RANK)
@@ -107,7 +107,7 @@ def _avx2_transforms(file: Source) -> int:
     """Return the bound of a transform."""
     tree = mlkem.NTT
     bound = avx2_ntt.transform(file, "forward", tree, Q - 1, inverse=False)
-    output = avx2_ntt.transform(file, "inverse", tree, _wide_sum_bound(bound), inverse=True)
+    output = avx2_ntt.transform(file, "inverse", tree, _dot_sum_bound(bound), inverse=True)
     require("the inverse", output, mlkem.INVERSE_LIMIT)
     avx2_products.reduce(file, "reduce", tree)
     return bound
@@ -143,7 +143,7 @@ def _avx2(prefix: str) -> Source:
 def _neon(prefix: str) -> list[Function]:
     tree = mlkem.NTT
     forward, bound = neon_ntt.transform(f"{prefix}_forward", tree, Q - 1, inverse=False)
-    inverse, output = neon_ntt.transform(f"{prefix}_inverse", tree, _wide_sum_bound(bound), True)
+    inverse, output = neon_ntt.transform(f"{prefix}_inverse", tree, _dot_sum_bound(bound), True)
     require("the inverse", output, mlkem.INVERSE_LIMIT)
     return [
         forward,

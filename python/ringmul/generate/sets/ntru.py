@@ -6,20 +6,20 @@ from ringmul.algebra.toeplitz import SPLITS, Layers
 from ringmul.generate.backends.armv7m.ntru import divstep as scalar_divstep
 from ringmul.generate.backends.armv7m.ntru import exchange as scalar_exchange
 from ringmul.generate.backends.armv7m.ntru.product import Pairs
-from ringmul.generate.backends.avx2.ntru.kernel import Avx2Writer
 from ringmul.generate.backends.avx2.ntru.leaves import PairedColumns
+from ringmul.generate.backends.avx2.ntru.vector_code import Avx2Writer
 from ringmul.generate.backends.helium.ntru import codec, divstep, exchange
 from ringmul.generate.backends.helium.ntru.product import Vectors
-from ringmul.generate.backends.neon.ntru.kernel import NeonWriter
 from ringmul.generate.backends.neon.ntru.leaves import SchoolbookLeaves, ToeplitzLeaves
+from ringmul.generate.backends.neon.ntru.vector_code import NeonWriter
 from ringmul.generate.ctext.source import Source
 from ringmul.generate.kernels.ntru.application.codec import write_codec
 from ringmul.generate.kernels.ntru.application.divsteps import write_divsteps
-from ringmul.generate.kernels.ntru.application.kernel import V, Writer
 from ringmul.generate.kernels.ntru.application.product import TMVP, TOOM, Leaves, Method, Product
 from ringmul.generate.kernels.ntru.application.sort import write_sort
+from ringmul.generate.kernels.ntru.application.vector_code import V, Writer
 from ringmul.generate.kernels.ntru.exchanges import ExchangeLoop, exchange_kernels
-from ringmul.generate.kernels.ntru.layers import Machine, product_kernels
+from ringmul.generate.kernels.ntru.layers import NodeLowering, product_kernels
 from ringmul.generate.machine.code import Function
 from ringmul.generate.plan import PlanError
 from ringmul.generate.sets.kernel_set import Branches, KernelSet, Leaf, Nodes, SetOutput
@@ -38,7 +38,7 @@ def _parameter_sets(degrees: list[int], bits: list[int]) -> list[tuple[int, int]
 
 
 def _microcontroller_sets(
-    cpu: str, machine: Machine, step: Callable[[str, int, int], Function], loop: ExchangeLoop
+    cpu: str, machine: NodeLowering, step: Callable[[str, int, int], Function], loop: ExchangeLoop
 ) -> list[KernelSet]:
     def product(prefix: str, splits: list[str], leaf: int) -> list[Function]:
         return product_kernels(machine, _layers(splits, leaf), prefix)

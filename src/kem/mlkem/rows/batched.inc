@@ -1,4 +1,4 @@
-/* The source of the speed profile on wide back ends. It stores the matrix, so that the hashes of
+/* The source of the speed profile on AVX2 and NEON. It stores the matrix, so that the hashes of
  * the public key and of the ciphertext can share permutations with all of it. */
 #include "kem/mlkem/rows/factors.h"
 

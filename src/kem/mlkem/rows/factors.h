@@ -1,4 +1,4 @@
-/* A secret vector that meets whole rows. Wide back ends prepare its terms, and have one kernel for
+/* A secret vector that meets whole rows. AVX2 and NEON prepare its terms, and have one kernel for
  * a row's sum of products. */
 #ifndef RINGMUL_KEM_MLKEM_ROWS_FACTORS_H
 #define RINGMUL_KEM_MLKEM_ROWS_FACTORS_H
@@ -16,7 +16,7 @@ struct secret_vector {
 
 /* From term->cell.ntt. */
 static inline void prepare(factor *term) {
-#if MLKEM_WIDE
+#if MLKEM_HAS_DOT
     ringmul_mlkem_prepare(term->prepared);
 #else
     (void)term;
@@ -25,7 +25,7 @@ static inline void prepare(factor *term) {
 
 /* Section 2.4.7: the product of two vectors over T_q. */
 static inline void dot(mlkem_ntt *sum, const mlkem_ntt row[RANK], const secret_vector *vector) {
-#if MLKEM_WIDE
+#if MLKEM_HAS_DOT
     MLKEM_KERNEL(dot, RANK)(sum->at, (const int16_t *)row, (const int16_t *)vector);
 #else
     set_to_zero(sum);

@@ -14,8 +14,8 @@ from ringmul.check.safety.contracts.arguments import (
 BITS_OF_Q = {509: 11, 677: 11, 701: 13, 821: 12}
 # Of the sorting kernels. A step of sort.c compares at most half of the keys with the rest.
 KEY_BYTES, RUN_BYTES = range(16, 4 * max(BITS_OF_Q) // 2 + 16, 16), [16 << k for k in range(8)]
-BLOCK = writes(4 * 64, 4)  # of keys, in wide/sort.c
-FIRST_WAYS = {512: 4, 720: 5, 768: 3, 864: 2, 960: 5}  # by NEON's sizes in wide/plans.h
+BLOCK = writes(4 * 64, 4)  # of keys, in application/sort.c
+FIRST_WAYS = {512: 4, 720: 5, 768: 3, 864: 2, 960: 5}  # by NEON's sizes in application/plans.h
 
 
 def tree(backend: str) -> Contracts:
@@ -52,8 +52,8 @@ def exchange(length: int, run: int) -> Arguments:
     return writes(reach, 4), writes(reach, 4), length, run
 
 
-def wide_product(method: str, size: int, spread: int, role: str) -> Arguments:
-    """wide/product.h"""
+def branch_product(method: str, size: int, spread: int, role: str) -> Arguments:
+    """application/product.h"""
     ways = FIRST_WAYS[size]
     matrix, vector = (4, 2) if method == "tmvp" else (2, 4)  # bytes for each unit of a node's size
     node = matrix if role.startswith("matrix") else vector
@@ -70,8 +70,8 @@ def wide_product(method: str, size: int, spread: int, role: str) -> Arguments:
     }[role]
 
 
-WIDE: Contracts = {
-    r"ntru_(tmvp|toom)(\d+)x(\d+)_(\w+)": wide_product,
+APPLICATION: Contracts = {
+    r"ntru_(tmvp|toom)(\d+)x(\d+)_(\w+)": branch_product,
     r"ntru_divsteps(\d+)_mod(\d)": lambda n, p: (writes((2 * p - 2) * 16 * -(-n // 64)),),
     "ntru_block_(?:sort|merge)": lambda: (BLOCK,),
     "ntru_block_exchange(?:_mirrored)?": lambda: (BLOCK, BLOCK),
@@ -80,7 +80,7 @@ WIDE: Contracts = {
 
 
 def contracts(backend: str) -> Contracts:
-    return (WIDE if backend == "neon" else tree(backend)) | {
+    return (APPLICATION if backend == "neon" else tree(backend)) | {
         r"ntru_divstep(\d+)_mod(\d)": lambda words, p: (
             writes((2 * p - 2) * 4 * (2 + 2 * words)),
             *[SECRET] * p,

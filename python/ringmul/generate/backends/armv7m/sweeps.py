@@ -32,7 +32,7 @@ from ringmul.generate.machine.code import Register, Shifted
 from ringmul.generate.plan import PlanError
 from ringmul.generate.planner.lanes import Array, Lanes, Row, Survey, Sweep
 from ringmul.generate.planner.machine import Price, ResidueProduct
-from ringmul.generate.planner.program import Call, Kernel, Output
+from ringmul.generate.planner.program import Call, Output, PricedKernel
 from ringmul.isa import thumb
 from ringmul.isa.forms import Form
 from ringmul.isa.thumb import ADD, AND, MLA, MLS, MUL
@@ -216,7 +216,7 @@ class _Scalar(ThumbMachine):
         cycles = self.call_cycles + splitting.residues * self.residue_cycles(
             splitting.residue_length
         )
-        kernel = Kernel(name, parameters, cycles, self.frame_bytes, write)
+        kernel = PricedKernel(name, parameters, cycles, self.frame_bytes, write)
         return ResidueProduct(kernel, bound, self.residues.sign << 32)
 
     @abstractmethod
@@ -233,7 +233,7 @@ class _Scalar(ThumbMachine):
             M4Words().write(output, f"wipe{size}", f"Clears {size} bytes.", parameters, sweeps)
 
         cycles = self.call_cycles + size / 4 * (self.store_cycles + 0.3)
-        return Kernel(f"wipe{size}", parameters, cycles, self.frame_bytes, write)(memory)
+        return PricedKernel(f"wipe{size}", parameters, cycles, self.frame_bytes, write)(memory)
 
 
 def _prices(

@@ -17,7 +17,7 @@ from ringmul.generate.machine.code import Function, Pointer, Register
 from ringmul.generate.machine.cortex_m55 import CortexM55
 from ringmul.generate.planner.lanes import Row, Survey
 from ringmul.generate.planner.machine import Price, ResidueProduct
-from ringmul.generate.planner.program import Call, Kernel, Output
+from ringmul.generate.planner.program import Call, Output, PricedKernel
 from ringmul.isa import helium, thumb
 from ringmul.isa.forms import Form
 from ringmul.isa.helium import VADD, VECTOR_BYTES, VLDRW, VMUL, VSTRW, VSUB
@@ -202,7 +202,7 @@ class Helium(ThumbMachine):
             output.add(self._multiply(output.c.symbol(name), summary, splitting), parameters)
 
         total_cycles = self.call_cycles + self.loop_cycles + splitting.residues * cycles
-        kernel = Kernel(name, parameters, total_cycles, self.frame_bytes, write)
+        kernel = PricedKernel(name, parameters, total_cycles, self.frame_bytes, write)
         return ResidueProduct(kernel, bound, undo)
 
     def wipe(self, memory: CPointer, size: int) -> Call:
@@ -211,4 +211,4 @@ class Helium(ThumbMachine):
         def write(output: Output) -> None:
             output.add(wipe(output.c.symbol("wipe")), parameters)
 
-        return Kernel("wipe", parameters, 20 + size / 8, 8, write)(memory, size)
+        return PricedKernel("wipe", parameters, 20 + size / 8, 8, write)(memory, size)

@@ -68,7 +68,7 @@ def _transposed(code: AArch64Code, rows: Sequence[Register], wanted: int = LANES
     return rows[:wanted]
 
 
-class Kernels:
+class _Multiplier:
     def __init__(self, problem: Problem, prefix: str) -> None:
         self.prefix, self.bits = prefix, problem.bits
         self.part = problem.n // WAYS  # coefficients at a Toom point
@@ -182,5 +182,5 @@ class Kernels:
 
 
 def toom_kernels(problem: Problem, prefix: str) -> list[Function]:
-    kernels = Kernels(problem, prefix)
+    kernels = _Multiplier(problem, prefix)
     return [kernels.evaluate(), kernels.multiply(), kernels.accumulate(), kernels.interpolate()]

@@ -27,7 +27,7 @@ from ringmul.isa.forms import Form
 COEFFICIENT = 2  # bytes
 
 
-class Machine(Protocol):
+class NodeLowering(Protocol):
     """What differs between instruction sets."""
 
     load: Form
@@ -49,7 +49,7 @@ class Machine(Protocol):
         """A function that multiplies coefficients, shifts them right and masks them."""
 
 
-def _by_column(machine: Machine, buffer: Buffer) -> Buffer:
+def _by_column(machine: NodeLowering, buffer: Buffer) -> Buffer:
     return buffer.aligned(machine.column * COEFFICIENT)
 
 
@@ -63,7 +63,7 @@ class _Pass(NamedTuple):
 
 @dataclass(frozen=True)
 class _Layer:
-    machine: Machine
+    machine: NodeLowering
     split: Split
     size: int  # of a child
 
@@ -111,7 +111,7 @@ class _Layer:
         return self._kernel(name, "node", "children", [join])
 
 
-def product_kernels(machine: Machine, plan: Layers, prefix: str) -> list[Function]:
+def product_kernels(machine: NodeLowering, plan: Layers, prefix: str) -> list[Function]:
     if not plan.splits or plan.leaf % machine.column:
         raise PlanError(f"a product needs a split, and leaves of a multiple of {machine.column}")
     name, count = f"{prefix}{plan.size()}", plan.splits[-1].points

@@ -25,7 +25,7 @@ from ringmul.generate.planner.methods.toeplitz import (
 )
 from ringmul.generate.planner.program import (
     WORK,
-    Kernel,
+    PricedKernel,
     Program,
     R,
     Repeat,
@@ -49,7 +49,7 @@ KEPT = 4  # of each kind, by the work in their leaves
 
 def _kernels(
     task: Task, machine: Machine, offer: Branches, plan: Layers, solver: Leaves[Any]
-) -> dict[str, Kernel]:
+) -> dict[str, PricedKernel]:
     """By their roles."""
 
     def lower(destination: Destination) -> SetOutput:

@@ -23,8 +23,8 @@ from ringmul.generate.planner.program import (
     WORK,
     A,
     B,
-    Kernel,
     Node,
+    PricedKernel,
     Program,
     R,
     Routine,
@@ -53,7 +53,7 @@ class _Part(NamedTuple):
 
 
 class _Lowered(NamedTuple):
-    kernels: Mapping[str, Kernel]
+    kernels: Mapping[str, PricedKernel]
     tree: Node
     proved: str
     parts: Sequence[_Part]
@@ -69,7 +69,7 @@ class _Lowered(NamedTuple):
         return self.parts[-1].prepared.stop
 
 
-def _parts(kernels: Mapping[str, Kernel], interleaved: bool = False) -> list[_Part]:
+def _parts(kernels: Mapping[str, PricedKernel], interleaved: bool = False) -> list[_Part]:
     """Each kernel that accumulates makes a part, and its signature gives the lengths."""
     parts, image, prepared = [], range(0), range(0)
     for name, kernel in kernels.items():
@@ -126,7 +126,7 @@ def _lifted(offer: LiftedNtt, job: _Job) -> _Lowered:
 
 
 def _described(
-    offer: LiftedNtt, kernels: dict[str, Kernel], primes: Sequence[int], bound: int
+    offer: LiftedNtt, kernels: dict[str, PricedKernel], primes: Sequence[int], bound: int
 ) -> _Lowered:
     layers, count = offer.layers, len(primes)
     base = [Node(f"{1 << layers} schoolbook products of length {N >> layers}")]

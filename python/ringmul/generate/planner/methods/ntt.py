@@ -31,8 +31,8 @@ from ringmul.generate.planner.program import (
     A,
     B,
     Call,
-    Kernel,
     Node,
+    PricedKernel,
     Program,
     R,
     Routine,
@@ -52,11 +52,11 @@ MOST_PADDING = 1.34  # over the shortest padded length
 class _Residues(NamedTuple):
     """The kernels for one prime."""
 
-    forward: Kernel
-    prepare: Kernel
-    multiply: Kernel
-    add: Kernel
-    inverse: Kernel
+    forward: PricedKernel
+    prepare: PricedKernel
+    multiply: PricedKernel
+    add: PricedKernel
+    inverse: PricedKernel
     bound: int  # of the inverse
     reach: int  # coefficients that the forward transforms read
 
@@ -196,7 +196,7 @@ class _Plan:
         adder, sum_bound = self._adder(prime, product.bound)
         inverse, bound = transform.inverse(sum_bound, product.undo, self._leave)
 
-        def kernel(name: str, what: str, sweeps: Sequence[Sweep], bound: int) -> Kernel:
+        def kernel(name: str, what: str, sweeps: Sequence[Sweep], bound: int) -> PricedKernel:
             summary = f"{what} modulo {prime}; it leaves at most {bound} in magnitude."
             return machine.kernel(name + tag, summary, sweeps)
 

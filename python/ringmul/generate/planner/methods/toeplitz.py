@@ -25,8 +25,8 @@ from ringmul.generate.planner.program import (
     WORK,
     A,
     Call,
-    Kernel,
     Node,
+    PricedKernel,
     Program,
     R,
     Repeat,
@@ -85,7 +85,7 @@ def tree(title: str, plan: Layers, leaf_cycles: float) -> Node:
     )
 
 
-def _layer(machine: Machine, depth: int, split: Split, size: int) -> list[Kernel]:
+def _layer(machine: Machine, depth: int, split: Split, size: int) -> list[PricedKernel]:
     """The kernels that split a node into children of this size, and join them."""
 
     def sweep(program: Any, source: Array, blocks: Sequence[int], target: Array) -> Sweep:
@@ -107,7 +107,7 @@ def _layer(machine: Machine, depth: int, split: Split, size: int) -> list[Kernel
     ]
 
 
-def _leaves(machine: Machine, size: int, count: int) -> Kernel:
+def _leaves(machine: Machine, size: int, count: int) -> PricedKernel:
     """A result replaces diagonals that no later row reads."""
     row, starts = partial(CHILDREN.row, stride=NODE_BLOCKS * size), range(0, size, machine.width)
     parts = -(-len(starts) // machine.leaf_rows)
@@ -130,7 +130,7 @@ def _leaves(machine: Machine, size: int, count: int) -> Kernel:
     return machine.kernel("leaves", f"Solves {count} nodes of size {size}.", [sweep])
 
 
-def _kernels(task: Task, machine: Machine, plan: Layers) -> list[Kernel]:
+def _kernels(task: Task, machine: Machine, plan: Layers) -> list[PricedKernel]:
     """The leaves, and then the splitter and the joiner of each layer."""
     if offer := offers(task.cpu, Nodes).get("tmvp"):
 

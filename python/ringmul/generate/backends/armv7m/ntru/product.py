@@ -80,7 +80,7 @@ def _solve_rows(code: Code, node: Pointer, size: int, rows: range) -> None:
 
 
 class Pairs:
-    """`ntru.layers.Machine` for the Cortex-M4."""
+    """`ntru.layers.NodeLowering` for the Cortex-M4."""
 
     load, store = LDR, thumb.STR
     column = 2

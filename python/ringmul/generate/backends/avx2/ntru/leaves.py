@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 
 from ringmul.generate.backends.avx2 import intrinsics as avx2
-from ringmul.generate.backends.avx2.ntru.kernel import LANES, ODD_LANES, Avx2Kernel
+from ringmul.generate.backends.avx2.ntru.vector_code import LANES, ODD_LANES, Avx2VectorCode
 from ringmul.generate.ctext.source import XMM, Intrinsic, Value
-from ringmul.generate.kernels.ntru.application.kernel import Kernel, Op
+from ringmul.generate.kernels.ntru.application.vector_code import Op, VectorCode
 
 BROADCAST_PAIR = Intrinsic("_mm256_broadcastd_epi32")
 LOAD_PAIR = Intrinsic("_mm_loadu_si32", XMM)
@@ -18,13 +18,13 @@ class PairedColumns:
 
     splits = ()
 
-    def arrange(self, kernel: Kernel[Value], vector: Value) -> Value:
+    def arrange(self, kernel: VectorCode[Value], vector: Value) -> Value:
         """Neighbours change places, as the diagonals run against the columns."""
         return kernel(Op.SHUFFLE8, vector, kernel.constant([k ^ 2 for k in range(16)], 8))
 
-    def solve(self, kernel: Kernel[Value], size: int) -> None:
+    def solve(self, kernel: VectorCode[Value], size: int) -> None:
         """Column j is a window of the diagonals, and columns 16 apart share their loads."""
-        assert isinstance(kernel, Avx2Kernel)
+        assert isinstance(kernel, Avx2VectorCode)
         file, blocks = kernel.file, range(size // LANES)
         sums: dict[tuple[int, int], Value] = {}
         for residue in range(0, LANES, 2):

@@ -49,7 +49,7 @@ def _solve(code: Code, node: Pointer, size: int) -> None:
 
 
 class Vectors:
-    """`ntru.layers.Machine` for Helium."""
+    """`ntru.layers.NodeLowering` for Helium."""
 
     load, store = VLDRW, VSTRW
     column = LANES

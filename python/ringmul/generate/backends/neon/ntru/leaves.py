@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from ringmul.algebra.linear import Later, Lazy
 from ringmul.algebra.toeplitz import Layers, Split
-from ringmul.generate.backends.neon.ntru.kernel import LANES, NeonKernel
-from ringmul.generate.kernels.ntru.application.kernel import Kernel
+from ringmul.generate.backends.neon.ntru.vector_code import LANES, NeonVectorCode
 from ringmul.generate.kernels.ntru.application.product import TMVP
+from ringmul.generate.kernels.ntru.application.vector_code import VectorCode
 from ringmul.generate.machine.code import Lane, Register
 from ringmul.generate.plan import PlanError
 from ringmul.isa.neon import EXT, MLA, MUL
@@ -19,10 +19,10 @@ Values = Sequence[Later[Register]]
 
 
 def _convolve(
-    kernel: Kernel[Register], t: Sequence[Register | None], v: Sequence[Register], rows: range
+    kernel: VectorCode[Register], t: Sequence[Register | None], v: Sequence[Register], rows: range
 ) -> list[Register]:
     """Vector k of the product of t and v, for each k of `rows`. None stands for zeros."""
-    assert isinstance(kernel, NeonKernel)
+    assert isinstance(kernel, NeonVectorCode)
     code = kernel.code
     sums: dict[int, Register] = {}
 
@@ -48,13 +48,13 @@ def _convolve(
     return [sums[row] for row in rows]
 
 
-def _loads(kernel: Kernel[Register], buffer: str, size: int) -> list[Later[Register]]:
+def _loads(kernel: VectorCode[Register], buffer: str, size: int) -> list[Later[Register]]:
     """Each use loads again, as the memory pipe is idle and registers are scarce."""
     return [functools.partial(kernel.load, buffer, start) for start in range(0, size, LANES)]
 
 
 class _InOrder:
-    def arrange(self, kernel: Kernel[Register], vector: Register) -> Register:
+    def arrange(self, kernel: VectorCode[Register], vector: Register) -> Register:
         return vector
 
 
@@ -64,7 +64,7 @@ class ToeplitzLeaves(_InOrder):
 
     splits: tuple[Split, ...] = ()
 
-    def solve(self, kernel: Kernel[Register], size: int) -> None:
+    def solve(self, kernel: VectorCode[Register], size: int) -> None:
         if size % Layers(self.splits, LANES).size():
             raise PlanError(f"these splits do not cut a leaf of size {size} into whole vectors")
         t, v = _loads(kernel, "matrices", 2 * size), _loads(kernel, "vectors", size)
@@ -73,7 +73,7 @@ class ToeplitzLeaves(_InOrder):
             kernel.store("vectors", LANES * k, result)
 
     def _node(
-        self, kernel: Kernel[Register], splits: Sequence[Split], t: Values, v: Values
+        self, kernel: VectorCode[Register], splits: Sequence[Split], t: Values, v: Values
     ) -> Values:
         if not splits:
             loaded = [one() for one in t], [one() for one in v]
@@ -103,7 +103,7 @@ class SchoolbookLeaves(_InOrder):
 
     splits = ()
 
-    def solve(self, kernel: Kernel[Register], size: int) -> None:
+    def solve(self, kernel: VectorCode[Register], size: int) -> None:
         a, b = ([load() for load in _loads(kernel, name, size)] for name in ("matrices", "vectors"))
         for k, result in enumerate(_convolve(kernel, a, b, range(2 * len(a)))):
             kernel.store("vectors", LANES * k, result)

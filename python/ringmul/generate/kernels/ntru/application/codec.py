@@ -10,12 +10,12 @@ from ringmul.generate.kernels.codec import (
     reduces_modulo_3,
     unpacks_digits,
 )
-from ringmul.generate.kernels.ntru.application.kernel import (
+from ringmul.generate.kernels.ntru.application.vector_code import (
     HALF_BYTES,
     NO_BYTE,
-    Kernel,
     Op,
     V,
+    VectorCode,
     Writer,
 )
 from ringmul.generate.plan import PlanError
@@ -33,17 +33,17 @@ KEY_BITS = 30
 LEAST_DEGREE = 97  # a pass of digits, and the few that it reads beyond them
 
 
-def _gather(kernel: Kernel[V], value: V, pairs: Iterable[tuple[int, int]]) -> V:
+def _gather(kernel: VectorCode[V], value: V, pairs: Iterable[tuple[int, int]]) -> V:
     """Fill each 16-bit lane from a low and a high byte."""
     return kernel(Op.SHUFFLE8, value, kernel.constant([k for pair in pairs for k in pair], 8))
 
 
-def _scatter(kernel: Kernel[V], value: V, sources: dict[int, int]) -> V:
+def _scatter(kernel: VectorCode[V], value: V, sources: dict[int, int]) -> V:
     indices = [sources.get(byte, NO_BYTE) for byte in range(HALF_BYTES)]
     return kernel(Op.SHUFFLE8, value, kernel.constant(indices, 8))
 
 
-def _split_digits(kernel: Kernel[V], length: int, per_byte: int) -> None:
+def _split_digits(kernel: VectorCode[V], length: int, per_byte: int) -> None:
     """Digit k of a byte leads the fraction of byte / 3^(k + 1), which 16 bits hold well enough."""
     digits = HALF_BYTES * per_byte
     with kernel.loop("16 bytes", length // HALF_BYTES, **{"in": HALF_BYTES, "out": digits}):
@@ -57,7 +57,7 @@ def _split_digits(kernel: Kernel[V], length: int, per_byte: int) -> None:
             )
 
 
-def _join_digits(kernel: Kernel[V], length: int) -> None:
+def _join_digits(kernel: VectorCode[V], length: int) -> None:
     digits = DIGITS_PER_BYTE * kernel.lanes
     with kernel.loop(
         "a byte a lane", length // kernel.lanes, **{"in": digits, "out": kernel.lanes}
@@ -75,7 +75,7 @@ def _join_digits(kernel: Kernel[V], length: int) -> None:
         kernel.store_halves("out", 0, GROUP, packed, GROUP)
 
 
-def _pack(kernel: Kernel[V], groups: int, bits: int) -> None:
+def _pack(kernel: VectorCode[V], groups: int, bits: int) -> None:
     """A value spans three bytes once it is shifted. Neighbours share one, so they move apart."""
     halves = kernel.lanes // GROUP
     starts, shifts = zip(*(divmod(k * bits, 8) for k in range(GROUP)), strict=True)
@@ -93,7 +93,9 @@ def _pack(kernel: Kernel[V], groups: int, bits: int) -> None:
         kernel.store_halves("out", 0, bits, packed, HALF_BYTES)
 
 
-def _unpack(kernel: Kernel[V], groups: int, fields: Sequence[tuple[int, int]], words: int) -> None:
+def _unpack(
+    kernel: VectorCode[V], groups: int, fields: Sequence[tuple[int, int]], words: int
+) -> None:
     """A field is a lane's first bit in its group, and its mask. `words` lanes make an element."""
     halves, length = kernel.lanes // GROUP, sum(mask.bit_count() for _, mask in fields) // 8
     starts, shifts = zip(*(divmod(place, 8) for place, _ in fields), strict=True)

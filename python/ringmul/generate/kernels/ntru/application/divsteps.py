@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ringmul.algebra.divsteps import F_SIGN, G_SIGN, F, G
-from ringmul.generate.kernels.ntru.application.kernel import Kernel, Op, V, Writer
+from ringmul.generate.kernels.ntru.application.vector_code import Op, V, VectorCode, Writer
 from ringmul.generate.signature import (
     UINT32,
     Signature,
@@ -17,7 +17,7 @@ WORKING_REGISTERS = {2: 7, 3: 14}  # by modulus
 
 
 def _update(
-    kernel: Kernel[V], old: Sequence[V], masks: Sequence[V], into: Sequence[V | None]
+    kernel: VectorCode[V], old: Sequence[V], masks: Sequence[V], into: Sequence[V | None]
 ) -> list[V]:
     """algebra/divsteps.py, with selection by exclusive or so that f may change in place."""
     swap, add, *negate = masks
@@ -34,7 +34,7 @@ def _update(
     return [f, g, kernel(Op.XOR, old[F_SIGN], change, into[F_SIGN]), g_sign]
 
 
-def _decide(kernel: Kernel[V], first: Sequence[V], minus_delta: V) -> list[V]:
+def _decide(kernel: VectorCode[V], first: Sequence[V], minus_delta: V) -> list[V]:
     """Return the masks for swapping, adding and negating, and step delta."""
     add = kernel.first_bit_mask(first[G])
     swap = kernel(Op.AND, add, kernel.sign_masks(minus_delta))
@@ -45,7 +45,7 @@ def _decide(kernel: Kernel[V], first: Sequence[V], minus_delta: V) -> list[V]:
     return [swap, add, kernel.first_bit_mask(same)]
 
 
-def _steps(kernel: Kernel[V], n: int, words: int, p: int) -> None:
+def _steps(kernel: VectorCode[V], n: int, words: int, p: int) -> None:
     planes = range(2 * (p - 1))
     resident = min(words, max(1, (kernel.registers - WORKING_REGISTERS[p]) // len(planes)))
 

@@ -1,4 +1,4 @@
-"""The kernels of src/ring/ntru/wide/product.h: a plan's layers, a column at a time.
+"""The kernels of src/ring/ntru/application/product.h: a plan's layers, a column at a time.
 
 The first split makes branches, and each branch then takes all its lower layers breadth first. So
 a leaf is read long after it was written, and a matrix can be kept in the form that leaves take.
@@ -16,7 +16,7 @@ from typing import Generic, Protocol
 from ringmul.algebra.linear import Later, Lazy, transposed
 from ringmul.algebra.striding import Lanes
 from ringmul.algebra.toeplitz import NODE_BLOCKS, Layers, Split
-from ringmul.generate.kernels.ntru.application.kernel import Kernel, V, Writer
+from ringmul.generate.kernels.ntru.application.vector_code import V, VectorCode, Writer
 from ringmul.generate.plan import PlanError
 from ringmul.generate.signature import (
     UINT16,
@@ -71,10 +71,10 @@ class Leaves(Protocol[V]):
     def splits(self) -> tuple[Split, ...]:
         """Those that `solve` makes of a leaf."""
 
-    def arrange(self, kernel: Kernel[V], vector: V) -> V:
+    def arrange(self, kernel: VectorCode[V], vector: V) -> V:
         """Put the lanes of the root's vector in the order that `solve` wants."""
 
-    def solve(self, kernel: Kernel[V], size: int) -> None:
+    def solve(self, kernel: VectorCode[V], size: int) -> None:
         """Replace the first leaf of `vectors` by its product with that of `matrices`."""
 
 
@@ -90,7 +90,7 @@ class Product(Generic[V]):
             raise PlanError(
                 f"a product needs two splits, and leaves of a multiple of {self.writer.lanes}"
             )
-        if self._unscaling[1] >= Kernel.bits:
+        if self._unscaling[1] >= VectorCode.bits:
             raise PlanError("these splits leave no valid bit")
 
     @property
@@ -100,7 +100,7 @@ class Product(Generic[V]):
 
     @property
     def _unscaling(self) -> tuple[int, int]:
-        return Layers(self.plan.splits + self.solver.splits, 1).unscaling(Kernel.bits)
+        return Layers(self.plan.splits + self.solver.splits, 1).unscaling(VectorCode.bits)
 
     def _branch(self, blocks: int) -> int:
         """The length of a branch, whose node takes so many blocks."""
@@ -124,7 +124,7 @@ class Product(Generic[V]):
 
     def _layer(
         self,
-        kernel: Kernel[V],
+        kernel: VectorCode[V],
         depth: int,
         program: Program[V],
         source: tuple[str, int],
@@ -148,7 +148,7 @@ class Product(Generic[V]):
                 kernel.store(target[0], k * size, value())
 
     def _splits(self, role: str, program: Program[V], blocks: int) -> None:
-        def layer(kernel: Kernel[V], depth: int, source: str, target: str) -> None:
+        def layer(kernel: VectorCode[V], depth: int, source: str, target: str) -> None:
             split = self.plan.splits[depth]
             ends = (source, blocks * split.ways), (target, blocks * split.points)
             self._layer(kernel, depth, program, *ends)
@@ -186,7 +186,7 @@ class Product(Generic[V]):
 
     def _joins(self) -> None:
         def layer(
-            kernel: Kernel[V], depth: int, program: Program[V], source: str, target: str
+            kernel: VectorCode[V], depth: int, program: Program[V], source: str, target: str
         ) -> None:
             split = self.plan.splits[depth]
             ends = (source, blocks * split.points), (target, blocks * split.ways)
@@ -202,7 +202,7 @@ class Product(Generic[V]):
         with self.writer.function(self.name("join_leaves"), signature) as kernel:
             for depth in reversed(range(1, len(self.plan.splits))):
                 layer(kernel, depth, self.method.join, self._home(depth + 1), self._home(depth))
-        valid = Kernel.bits - self._unscaling[1]
+        valid = VectorCode.bits - self._unscaling[1]
         signature = Signature(
             f"Solves the root from its branches. {valid} bits of each value are valid.",
             writes("root", UINT16, blocks * self.plan.size()),

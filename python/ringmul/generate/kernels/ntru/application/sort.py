@@ -1,11 +1,11 @@
-"""The kernels of src/ring/ntru/wide/sort.c: a bitonic network on blocks of 64 keys."""
+"""The kernels of src/ring/ntru/application/sort.c: a bitonic network on blocks of 64 keys."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Generic
 
-from ringmul.generate.kernels.ntru.application.kernel import Kernel, Op, V, Writer
+from ringmul.generate.kernels.ntru.application.vector_code import Op, V, VectorCode, Writer
 from ringmul.generate.signature import (
     INT32,
     Buffer,
@@ -24,7 +24,7 @@ class _Block(Generic[V]):
     one that is needed last.
     """
 
-    def __init__(self, kernel: Kernel[V], in_order: bool) -> None:
+    def __init__(self, kernel: VectorCode[V], in_order: bool) -> None:
         self.kernel, self.width = kernel, kernel.lanes // 2
         self.rows = [kernel.load("keys", start) for start in range(0, BLOCK, self.width)]
         bits, lane_bits = list(range(BLOCK_BITS)), self.width.bit_length() - 1
@@ -79,7 +79,7 @@ class _Block(Generic[V]):
             self.kernel.store("keys", start, value)
 
 
-def _exchange(kernel: Kernel[V], mirrored: bool) -> None:
+def _exchange(kernel: VectorCode[V], mirrored: bool) -> None:
     width = kernel.lanes // 2
 
     def facing(value: V) -> V:

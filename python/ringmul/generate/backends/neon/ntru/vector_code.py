@@ -1,11 +1,11 @@
-"""`ntru.application.kernel` in AArch64 machine code."""
+"""`ntru.application.vector_code` in AArch64 machine code."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from ringmul.generate.kernels.ntru.application.kernel import HALF_BYTES, Kernel, Op
+from ringmul.generate.kernels.ntru.application.vector_code import HALF_BYTES, Op, VectorCode
 from ringmul.generate.machine.aarch64_builder import AArch64Code
 from ringmul.generate.machine.code import Address, Function, Lane, Operand, Register
 from ringmul.generate.signature import (
@@ -30,7 +30,7 @@ _OPS = {
 }
 
 
-class NeonKernel(Kernel[Register]):
+class NeonVectorCode(VectorCode[Register]):
     lanes = LANES
     registers = 32
 
@@ -137,9 +137,9 @@ class NeonWriter:
         self._functions: list[Function] = []
 
     @contextmanager
-    def function(self, name: str, signature: Signature) -> Iterator[NeonKernel]:
+    def function(self, name: str, signature: Signature) -> Iterator[NeonVectorCode]:
         code = AArch64Code(f"{self._prefix}_{name}", signature, clears_vectors=False)
-        yield NeonKernel(code, {one.name: one.element.bits // 8 for one in signature.buffers})
+        yield NeonVectorCode(code, {one.name: one.element.bits // 8 for one in signature.buffers})
         self._functions.append(code.finish())
 
     def result(self) -> list[Function]:

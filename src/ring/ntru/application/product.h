@@ -6,11 +6,11 @@
  *   tmvp   2 m diagonals         m values, and m
  *   toom   m values              m values, and 2 m
  * No operand can overflow: all arithmetic is modulo 2^16. */
-#ifndef RINGMUL_RING_NTRU_WIDE_PRODUCT_H
-#define RINGMUL_RING_NTRU_WIDE_PRODUCT_H
+#ifndef RINGMUL_RING_NTRU_APPLICATION_PRODUCT_H
+#define RINGMUL_RING_NTRU_APPLICATION_PRODUCT_H
 
+#include "ring/ntru/application/plans.h"
 #include "ring/ntru/poly.h"
-#include "ring/ntru/wide/plans.h"
 
 #ifdef RINGMUL_NTRU_MUL_TOOM
 #define PRODUCT_KERNEL(name) NTRU_KERNEL(toom, NTRU_PLAN(NTRU_TAKE_NAME), name)

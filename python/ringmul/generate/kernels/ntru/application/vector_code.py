@@ -36,7 +36,7 @@ class Op(Enum):
     SHUFFLE8 = auto()  # the second operand holds indices
 
 
-class Kernel(ABC, Generic[V]):
+class VectorCode(ABC, Generic[V]):
     """A function that is being written. It is also `Lanes` of 16 bits."""
 
     bits = 16
@@ -138,6 +138,8 @@ class Writer(Protocol[V]):
 
     lanes: int
 
-    def function(self, name: str, signature: Signature) -> AbstractContextManager[Kernel[V]]: ...
+    def function(
+        self, name: str, signature: Signature
+    ) -> AbstractContextManager[VectorCode[V]]: ...
 
     def result(self) -> list[Function] | Source: ...

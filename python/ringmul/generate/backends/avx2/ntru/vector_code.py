@@ -1,4 +1,4 @@
-"""`ntru.application.kernel` in C with intrinsics."""
+"""`ntru.application.vector_code` in C with intrinsics."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from ringmul.generate.backends.avx2 import intrinsics as avx2
 from ringmul.generate.ctext.source import Intrinsic, Pointer, Source, Value
-from ringmul.generate.kernels.ntru.application.kernel import HALF_BYTES, Kernel, Op
+from ringmul.generate.kernels.ntru.application.vector_code import HALF_BYTES, Op, VectorCode
 from ringmul.generate.signature import (
     Signature,
 )
@@ -29,7 +29,7 @@ _OPS = {
 }
 
 
-class Avx2Kernel(Kernel[Value]):
+class Avx2VectorCode(VectorCode[Value]):
     lanes = LANES
     registers = 16
 
@@ -135,9 +135,9 @@ class Avx2Writer:
         self._file = file
 
     @contextmanager
-    def function(self, name: str, signature: Signature) -> Iterator[Avx2Kernel]:
+    def function(self, name: str, signature: Signature) -> Iterator[Avx2VectorCode]:
         with self._file.function(name, signature) as pointers:
-            yield (kernel := Avx2Kernel(self._file, pointers))
+            yield (kernel := Avx2VectorCode(self._file, pointers))
             for buffer in sorted(kernel.unused):
                 self._file.line(f"(void){buffer};")
 

@@ -3,8 +3,8 @@
  *   NTRU_WAYS        of the first split, which makes 2 WAYS - 1 branches
  *   NTRU_SPREAD      the sizes of all the leaves of one branch, added up
  *   NTRU_VALID_BITS  of a result */
-#ifndef RINGMUL_RING_NTRU_WIDE_PLANS_H
-#define RINGMUL_RING_NTRU_WIDE_PLANS_H
+#ifndef RINGMUL_RING_NTRU_APPLICATION_PLANS_H
+#define RINGMUL_RING_NTRU_APPLICATION_PLANS_H
 
 #include "ring/ntru/kernels.h"
 #include "ring/ntru/multiplier.h"

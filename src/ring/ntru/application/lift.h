@@ -1,6 +1,6 @@
 /* The loop of HRSS's lift in kem/ntru/pke.h, on four coefficients of a little-endian word. */
-#ifndef RINGMUL_RING_NTRU_WIDE_LIFT_H
-#define RINGMUL_RING_NTRU_WIDE_LIFT_H
+#ifndef RINGMUL_RING_NTRU_APPLICATION_LIFT_H
+#define RINGMUL_RING_NTRU_APPLICATION_LIFT_H
 
 #include "ring/ntru/poly.h"
 
