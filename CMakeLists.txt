@@ -12,7 +12,7 @@ function(ringmul_option name default help)
 endfunction()
 
 ringmul_option(RINGMUL_BACKEND auto "auto (the fastest that the flags allow), or a back end's name")
-ringmul_option(RINGMUL_FAMILIES "" "Some of saber;masked;mlkem;ntru (mlkem has Kyber too); empty for all")
+ringmul_option(RINGMUL_FAMILIES "" "Some of saber;masked;mlkem;ntru;mldsa (mlkem has Kyber too); empty for all")
 ringmul_option(RINGMUL_PROFILE speed "speed or stack")
 ringmul_option(RINGMUL_KECCAK builtin "builtin, or external for a hardware Keccak")
 ringmul_option(RINGMUL_SABER_MUL "" "Saber's multiplier; empty for the best for CPU and profile")

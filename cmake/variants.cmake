@@ -17,7 +17,7 @@ ringmul_require_one_of(RINGMUL_BACKEND auto avx2 neon helium armv7em armv7m port
 ringmul_require_one_of(RINGMUL_PROFILE speed stack)
 ringmul_require_one_of(RINGMUL_KECCAK builtin external)
 foreach(RINGMUL_FAMILIES IN LISTS RINGMUL_FAMILIES)
-  ringmul_require_one_of(RINGMUL_FAMILIES saber masked mlkem ntru)
+  ringmul_require_one_of(RINGMUL_FAMILIES saber masked mlkem ntru mldsa)
 endforeach()
 
 if(RINGMUL_SABER_STRATEGY)

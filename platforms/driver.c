@@ -10,7 +10,7 @@
 static const uint32_t paint = 0x5AC3A53C;
 
 static __attribute__((aligned(64))) uint8_t memory[DRIVER_MEMORY_BYTES];
-static __attribute__((aligned(64))) uint32_t stack[DRIVER_STACK_WORDS];
+static __attribute__((aligned(64))) uint32_t stack[DRIVER_STACK_WORDS + DRIVER_ARGUMENT_WORDS];
 static driver_request request;
 static driver_reply reply;
 
@@ -120,7 +120,7 @@ int driver_run(void) {
         }
         serve();
         const size_t stack_bytes = reply.stack_bytes;
-        const uint8_t *deepest = (const uint8_t *)stack + sizeof stack - stack_bytes;
+        const uint8_t *deepest = (const uint8_t *)(stack + DRIVER_STACK_WORDS) - stack_bytes;
         order_words(&reply, offsetof(driver_reply, text));
         if (!send_all(&reply, sizeof reply) || !send_all(memory, request.memory_bytes) ||
             !send_all(deepest, stack_bytes)) {

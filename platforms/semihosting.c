@@ -4,7 +4,7 @@ enum { SYS_OPEN = 0x01, SYS_WRITE = 0x05, SYS_READ = 0x06, SYS_EXIT_EXTENDED = 0
 enum { MODE_READ_BINARY = 1, MODE_WRITE_BINARY = 5, APPLICATION_EXIT = 0x20026 };
 enum { FAULT_STATUS = 99 };
 
-__attribute__((aligned(64))) uint32_t unmeasured_stack[DRIVER_STACK_WORDS];
+__attribute__((aligned(64))) uint32_t unmeasured_stack[DRIVER_STACK_WORDS + DRIVER_ARGUMENT_WORDS];
 static uint32_t requests;
 static uint32_t replies;
 

@@ -17,6 +17,6 @@ static inline uint32_t canary(uint32_t index) {
 }
 
 /* Where a call runs whose stack is not to be reported. */
-extern uint32_t unmeasured_stack[DRIVER_STACK_WORDS];
+extern uint32_t unmeasured_stack[DRIVER_STACK_WORDS + DRIVER_ARGUMENT_WORDS];
 
 #endif

@@ -13,6 +13,11 @@
 #define RINGMUL_ERROR_SECRET_KEY (-2) /* the secret key is malformed */
 #define RINGMUL_ERROR_PUBLIC_KEY (-3) /* the public key is malformed */
 #define RINGMUL_ERROR_MASKED_KEY (-4) /* the masked key has another version or parameter set */
+#define RINGMUL_ERROR_SIGNATURE (-5)  /* the signature does not fit the message, context and key */
+#define RINGMUL_ERROR_SIGNATURE_FORMAT (-6) /* the signature has a wrong length or bad hints */
+#define RINGMUL_ERROR_CONTEXT (-7)          /* the context is longer than 255 bytes */
+#define RINGMUL_ERROR_DIGEST (-8) /* the hash is unknown, or its digest has another length */
+#define RINGMUL_ERROR_STATE (-9)  /* the hash or stream is not ready for this step */
 
 /* Ring products take 16-byte aligned arrays: `RINGMUL_ALIGNED uint16_t a[256];`. */
 #ifdef _MSC_VER

@@ -1,4 +1,4 @@
-/* ringmul: constant-time polynomial multiplication and the lattice KEMs built on it.
+/* ringmul: constant-time polynomial multiplication and the lattice schemes built on it.
  * SPDX-License-Identifier: Apache-2.0 */
 #ifndef RINGMUL_RINGMUL_H
 #define RINGMUL_RINGMUL_H
@@ -7,6 +7,7 @@
 #include <ringmul/kem.h>
 #include <ringmul/kyber.h>
 #include <ringmul/masked.h>
+#include <ringmul/mldsa.h>
 #include <ringmul/mlkem.h>
 #include <ringmul/ntru.h>
 #include <ringmul/saber.h>

@@ -27,11 +27,12 @@ extern uint32_t driver_stack_end[];
 
 intptr_t platform_call(driver_function function, const intptr_t arguments[DRIVER_ARGUMENTS],
                        uint32_t *stack_end, driver_reply *reply) {
-    /* The last two arguments go on the stack, which leaves it aligned to 8 bytes and no more. */
+    /* All but four arguments go on the stack, which leaves it aligned to 8 bytes and no more. */
     uint32_t *const stack_pointer =
         (stack_end ? stack_end : unmeasured_stack + DRIVER_STACK_WORDS) - 2;
-    stack_pointer[0] = (uint32_t)arguments[4];
-    stack_pointer[1] = (uint32_t)arguments[5];
+    for (size_t i = 4; i < DRIVER_ARGUMENTS; i++) {
+        stack_pointer[i - 4] = (uint32_t)arguments[i];
+    }
 
     saved_state state = {stack_pointer, {0}, {0}};
     for (uint32_t i = 0; i < CORE_SAVED + FLOAT_SAVED; i++) {

@@ -43,8 +43,8 @@ trap:
     each lw, a2, 0, sp, SAVED
     mv ra, a0
     mv a7, a1
-    each lw, a7, 0, a0, a1, a2, a3, a4, a5
-    .irp register, a6, a7, t0, t1, t2, t3, t4, t5, t6
+    each lw, a7, 0, a0, a1, a2, a3, a4, a5, a6, a7
+    .irp register, t0, t1, t2, t3, t4, t5, t6
     li \register, 0
     .endr
     jalr ra

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 enum { TAG_PUBLIC_KEY, TAG_SECRET_KEY };
-enum { TAG_MLKEM, TAG_KYBER, TAG_SABER, TAG_NTRU };
+enum { TAG_MLKEM, TAG_KYBER, TAG_SABER, TAG_NTRU, TAG_MLDSA };
 
 #if defined(RINGMUL_BACKEND_PORTABLE)
 #define TAG_BACKEND 0

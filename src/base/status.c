@@ -18,6 +18,16 @@ const char *ringmul_status_message(int status) {
         return "the public key has a coefficient out of range";
     case RINGMUL_ERROR_MASKED_KEY:
         return "the masked key is not of this version and parameter set";
+    case RINGMUL_ERROR_SIGNATURE:
+        return "the signature does not fit the message, the context and the key";
+    case RINGMUL_ERROR_SIGNATURE_FORMAT:
+        return "the signature has a wrong length or malformed hints";
+    case RINGMUL_ERROR_CONTEXT:
+        return "the context is longer than 255 bytes";
+    case RINGMUL_ERROR_DIGEST:
+        return "the hash is unknown, or its digest has another length";
+    case RINGMUL_ERROR_STATE:
+        return "the hash or stream was not started, or is past this step";
     default:
         return "unknown status";
     }

@@ -89,6 +89,32 @@ NTRU_SETS = (
     _ntru("ntruhrss701", 1138, 1450, 1400, n=701, q=8192),
 )
 
+
+@dataclass(frozen=True)
+class MlDsa:
+    """A signature scheme. It is no Scheme, as those encapsulate."""
+
+    family: ClassVar[str] = "mldsa"
+
+    name: str
+    title: str
+    public_key_bytes: int
+    secret_key_bytes: int
+    signature_bytes: int
+    expanded_public_key_bytes: int
+    expanded_secret_key_bytes: int
+
+    def symbol(self, operation: str) -> str:
+        return f"ringmul_{self.name}_{operation}"
+
+
+MLDSA_SETS = (
+    MlDsa("mldsa44", "ML-DSA-44", 1312, 2560, 2420, 20560, 24688),
+    MlDsa("mldsa65", "ML-DSA-65", 1952, 4032, 3309, 36944, 43120),
+    MlDsa("mldsa87", "ML-DSA-87", 2592, 4896, 4627, 65616, 73840),
+)
+SIGNATURE_SCHEMES = {scheme.name: scheme for scheme in MLDSA_SETS}
+
 SCHEMES: dict[str, Scheme] = {
     scheme.name: scheme for scheme in (*SABER_SETS, *MLKEM_SETS, *KYBER_SETS, *NTRU_SETS)
 }

@@ -1,0 +1,5 @@
+#define SIGN_API(name) ringmul_mldsa44_##name
+#define SIGN_PARAMETER(name) RINGMUL_MLDSA44_##name
+#define MLDSA_SET 44
+
+#include "sign/mldsa/expanded_keys.inc"

@@ -1,0 +1,5 @@
+#define SIGN_API(name) ringmul_mldsa65_##name
+#define SIGN_PARAMETER(name) RINGMUL_MLDSA65_##name
+#define MLDSA_SET 65
+
+#include "sign/mldsa/expanded_keys.inc"
