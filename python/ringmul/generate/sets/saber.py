@@ -155,11 +155,8 @@ def _hybrid(prefix: str, moduli: list[int], layers: int, psi: int) -> list[Funct
 
 
 def _hybrid_of_two(plan: NttPlan, prefix: str) -> list[Function]:
-    """Its root is the one that is each prime's own, by the Chinese remainder theorem."""
     primes = [ntt.modulus for ntt in plan.ntts]
-    modulus = math.prod(primes)
-    psi = sum(ntt.psi * pow(modulus // ntt.modulus, ntt.modulus - 1, modulus) for ntt in plan.ntts)
-    joined = _ntt_plan([modulus], plan.ntts[0].layers, [psi % modulus], problem=plan.problem)
+    joined = replace(plan, ntts=(Ntt.joined(plan.ntts),))
     return ntt_sets.m4_ntt_hybrid(joined, prefix, primes)
 
 
