@@ -12,13 +12,13 @@ from ringmul.generate.backends.helium.ntru import codec, divstep, exchange
 from ringmul.generate.backends.helium.ntru.product import Vectors
 from ringmul.generate.backends.neon.ntru.leaves import SchoolbookLeaves, ToeplitzLeaves
 from ringmul.generate.backends.neon.ntru.vector_code import NeonWriter
+from ringmul.generate.backends.thumb_exchanges import ExchangeLoop, exchange_kernels
 from ringmul.generate.ctext.source import Source
 from ringmul.generate.kernels.ntru.application.codec import write_codec
 from ringmul.generate.kernels.ntru.application.divsteps import write_divsteps
 from ringmul.generate.kernels.ntru.application.product import TMVP, TOOM, Leaves, Method, Product
 from ringmul.generate.kernels.ntru.application.sort import write_sort
 from ringmul.generate.kernels.ntru.application.vector_code import V, Writer
-from ringmul.generate.kernels.ntru.exchanges import ExchangeLoop, exchange_kernels
 from ringmul.generate.kernels.ntru.layers import NodeLowering, product_kernels
 from ringmul.generate.machine.code import Function
 from ringmul.generate.plan import PlanError

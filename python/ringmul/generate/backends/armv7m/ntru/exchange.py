@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from ringmul.generate.kernels.ntru.exchanges import PASS_BYTES, Exchange
+from ringmul.generate.backends.thumb_exchanges import PASS_BYTES, Exchange
 from ringmul.generate.machine.builder import Code, chunks
 from ringmul.generate.machine.code import ByteCount, Pointer, Register, Shifted
 from ringmul.isa.thumb import AND, EOR, LDR, QSUB, STR, SUBS

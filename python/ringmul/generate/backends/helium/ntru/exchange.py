@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ringmul.generate.backends.helium.vectors import constant_vectors
-from ringmul.generate.kernels.ntru.exchanges import NEIGHBOURS, Exchange
+from ringmul.generate.backends.thumb_exchanges import NEIGHBOURS, Exchange
 from ringmul.generate.machine.builder import Code
 from ringmul.generate.machine.code import Address, ByteCount, Pointer, Register
 from ringmul.isa.helium import VLDRW, VMAX, VMIN, VSTRW, gather, scatter
