@@ -34,7 +34,9 @@ VQRDMLAH = Form("vqrdmlah", (_INOUT, _IN, CORE_IN), _SIGNED)
 VMULLB = Form("vmullb", (_OUT, _IN, _IN), "p8 p16")
 VMULLT = Form("vmullt", (_OUT, _IN, _IN), "p8 p16")
 VMIN, VMAX = (Form(name, (_OUT, _IN, _IN), _EITHER) for name in ("vmin", "vmax"))
-VNEG = Form("vneg", (_OUT, _IN), _SIGNED)
+VNEG, VABS = (Form(name, (_OUT, _IN), _SIGNED) for name in ("vneg", "vabs"))
+VMAXA = Form("vmaxa", (_INOUT, _IN), _SIGNED)  # of the first, and of the second's magnitude
+VMAXV = Form("vmaxv", (CORE_INOUT, _IN), _EITHER)  # across the lanes
 
 # A dot product into a 64-bit pair, whose low word is even and whose high word is odd.
 _EVEN, _ODD = range(0, 15, 2), range(1, 12, 2)
@@ -45,12 +47,13 @@ VMLALDAVA = Form(
 # The same into one even register.
 VMLAV = Form("vmlav", (CORE_OUT.among(_EVEN), _IN, _IN), _EITHER)
 VMLAVA = Form("vmlava", (CORE_INOUT.among(_EVEN), _IN, _IN), _EITHER)
+VADDVA = Form("vaddva", (CORE_INOUT.among(_EVEN), _IN), _EITHER)  # adds the lanes themselves
 
 VAND, VBIC, VEOR, VORR = (Form(name, (_OUT, _IN, _IN)) for name in ("vand", "vbic", "veor", "vorr"))
 VBIC_IMMEDIATE = Form("vbic", (_INOUT, SOURCE), "i16 i32")
 VSHL_IMMEDIATE = Form("vshl", (_OUT, _IN, SOURCE), _ANY)
 VSHL = Form("vshl", (_OUT, _IN, _IN), _EITHER)  # by a signed count in each lane
-VSHR = Form("vshr", (_OUT, _IN, SOURCE), _EITHER)
+VSHR, VRSHR = (Form(name, (_OUT, _IN, SOURCE), _EITHER) for name in ("vshr", "vrshr"))
 VSLI = Form("vsli", (_INOUT, _IN, SOURCE), "8 16 32")
 VSRI = Form("vsri", (_INOUT, _IN, SOURCE), "8 16 32")
 VSHLC = Form("vshlc", (_INOUT, CORE_INOUT, SOURCE))  # all 128 bits, through a carry register

@@ -11,7 +11,8 @@ from ringmul.generate.plan import PlanError
 
 GROUP = 8
 NO_BYTE = -1  # an index for which both TBL and PSHUFB give zero
-WIDEST = 14
+WIDEST = 14  # of a field in a 16-bit lane
+WINDOW_BYTES = 16
 
 
 class Gather(NamedTuple):
@@ -70,3 +71,32 @@ def scatters(bits: int) -> list[list[int]]:
     if second_half_shift(bits):
         return [first, second]
     return [[max(pair) for pair in zip(first, second, strict=True)]]
+
+
+class Window(NamedTuple):
+    """Sixteen bytes that hold four fields, and how to bring each to the bottom of a 32-bit lane."""
+
+    start: int
+    indices: list[int]
+    shifts: list[int]  # to the right; junk stays above a field, unless it fills whole bytes
+
+
+def windows(bits: int, fields: int) -> list[Window]:
+    """For each four of so many fields. Two share their bytes if they can. None passes the end."""
+    found = []
+    for first in range(0, fields, 4):
+        shared = first - first % GROUP if bits <= WINDOW_BYTES else first
+        start = min(shared * bits // 8, fields * bits // 8 - WINDOW_BYTES)
+        places = [bits * field - 8 * start for field in range(first, first + 4)]
+        indices = [
+            byte if 8 * byte < place + bits else NO_BYTE
+            for place in places
+            for byte in range(place // 8, place // 8 + 4)
+        ]
+        found.append(Window(start, indices, [place % 8 for place in places]))
+    return found
+
+
+def fields_for_windows(bits: int) -> int:
+    """How many a loop takes in a turn: at least 32, and enough to fill a window."""
+    return 32 * -(-WINDOW_BYTES // (4 * bits))

@@ -1,4 +1,5 @@
-"""ML-DSA's transforms: FIPS 204, Algorithms 41 and 42, in place and in the standard's order.
+"""ML-DSA's kernels. "mldsa-ring" has those of kernels/mldsa_ring.py, and "mldsa-ntt" the
+transforms: FIPS 204, Algorithms 41 and 42, in place and in the standard's order.
 
 With the option `montgomery`, the inverse also multiplies by 2^32. That costs nothing, and undoes
 the division in a Montgomery product.
@@ -8,12 +9,16 @@ from collections.abc import Callable
 
 from ringmul.algebra.ntt import Ntt
 from ringmul.generate.backends.armv7m.barrett import BarrettWords, SplitBarrettWords
+from ringmul.generate.backends.avx2 import lanewise as avx2_lanewise
 from ringmul.generate.backends.avx2 import ntt as avx2_ntt
+from ringmul.generate.backends.helium import lanewise as helium_lanewise
 from ringmul.generate.backends.helium import ntt as helium_ntt
+from ringmul.generate.backends.neon import lanewise as neon_lanewise
 from ringmul.generate.backends.neon import ntt as neon_ntt
 from ringmul.generate.ctext.source import Source
-from ringmul.generate.kernels import mldsa
+from ringmul.generate.kernels import mldsa, mldsa_ring
 from ringmul.generate.kernels.bounds import Lowered, require
+from ringmul.generate.kernels.lanewise import Kernel
 from ringmul.generate.kernels.mldsa import INTO_FORWARD, INTO_INVERSE, NTT
 from ringmul.generate.kernels.scalar_ntt import Transforms
 from ringmul.generate.machine.code import Function
@@ -65,6 +70,24 @@ def _avx2(prefix: str, montgomery: bool) -> Source:
     return file
 
 
+def _ring_kernels() -> dict[str, Kernel]:
+    return {name: one for group in mldsa_ring.kernels().values() for name, one in group.items()}
+
+
+def _ring(lower: Callable[[str, Kernel, int], Function]) -> Callable[[str], list[Function]]:
+    def kernels(prefix: str) -> list[Function]:
+        return [lower(f"{prefix}_{name}", one, mldsa.Q) for name, one in _ring_kernels().items()]
+
+    return kernels
+
+
+def _avx2_ring(prefix: str) -> Source:
+    file = Source(prefix)
+    for name, kernel in _ring_kernels().items():
+        avx2_lanewise.lower(file, name, kernel)
+    return file
+
+
 # Where few columns share a twiddle, it must be loaded anyway, and a third layer comes cheap.
 _CORTEX_M4 = Transforms(
     NTT, BarrettWords, inverse_unroll=4, forward_merges=(2, 3, 3), inverse_merges=(3, 2, 3)
@@ -78,4 +101,7 @@ KERNEL_SETS = [
     KernelSet("cortex-m3", "mldsa-ntt", _scalar(_CORTEX_M3)),
     KernelSet("cortex-m4", "mldsa-ntt", _scalar(_CORTEX_M4)),
     KernelSet("cortex-m55", "mldsa-ntt", _vector(helium_ntt.transform)),
+    KernelSet("avx2", "mldsa-ring", _avx2_ring),
+    KernelSet("cortex-a72", "mldsa-ring", _ring(neon_lanewise.lower)),
+    KernelSet("cortex-m55", "mldsa-ring", _ring(helium_lanewise.lower)),
 ]

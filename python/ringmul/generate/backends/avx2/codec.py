@@ -78,18 +78,17 @@ def sample(file: Source, name: str, n: int, bits: int) -> None:
             file.store(out + index, file(x86.SUB[16], total, file.constant(half)))
 
 
-def _joined_fours(file: Source, fields: Value, bits: int) -> Value:
+def _joined_fours(file: Source, pairs: Value, bits: int) -> Value:
     """Four fields in each 64-bit lane, each second lane starting at its bit in the stream."""
-    pairs = file(x86.MADD, fields, file.constant([1, 1 << bits]))
     gap = 32 - 2 * bits
     joined = file(x86.SHIFT_LEFT_EACH[32], pairs, file.constant([gap, 0], 32))
     shifts = file.constant([gap, gap - bit_fields.second_half_shift(bits)], 64)
     return file(x86.SHIFT_RIGHT_EACH[64], joined, shifts)
 
 
-def _spill_groups(file: Source, target: Pointer, fields: Value, bits: int) -> None:
-    """As store_groups, but in two vector stores, which reach 16 bytes past each group's start."""
-    fours = _joined_fours(file, fields, bits)
+def _spill_groups(file: Source, target: Pointer, pairs: Value, bits: int) -> None:
+    """As _store_groups, but in two vector stores, which reach 16 bytes past each group's start."""
+    fours = _joined_fours(file, pairs, bits)
     first = [byte if byte < (bits + 1) // 2 else NO_BYTE for byte in range(HALF_BYTES)]
     second = [
         8 + byte - bits // 2 if bits // 2 <= byte < bits else NO_BYTE for byte in range(HALF_BYTES)
@@ -105,18 +104,29 @@ def write_fields(
     file: Source, out: Pointer, n: int, bits: int, fields: Callable[[Index], Value]
 ) -> None:
     """Pack `fields` of each index that is a multiple of 16. They are below 2^bits."""
+
+    def pairs(row: Index) -> Value:
+        return file(x86.MADD, fields(LANES * row), file.constant([1, 1 << bits]))
+
+    write_pairs(file, out, n, bits, pairs)
+
+
+def write_pairs(
+    file: Source, out: Pointer, n: int, bits: int, pairs: Callable[[Index], Value]
+) -> None:
+    """Pack n fields. For each sixteen, `pairs` gives two at the bottom of each 32-bit lane."""
     rows = n // LANES
     spilling = max(0, (n * bits // 8 - HALF_BYTES + bits) // (2 * bits))
     for store, first, count in (
         (_spill_groups, 0, spilling),
-        (store_groups, spilling, rows - spilling),
+        (_store_groups, spilling, rows - spilling),
     ):
         with file.loop(count) as turn:
-            store(file, out + 2 * bits * (turn + first), fields(LANES * (turn + first)), bits)
+            store(file, out + 2 * bits * (turn + first), pairs(turn + first), bits)
 
 
-def store_groups(file: Source, target: Pointer, fields: Value, bits: int) -> None:
-    fours = _joined_fours(file, fields, bits)
+def _store_groups(file: Source, target: Pointer, pairs: Value, bits: int) -> None:
+    fours = _joined_fours(file, pairs, bits)
     parts = [
         file(x86.SHUFFLE_BYTES, fours, file.constant(indices, 8))
         for indices in bit_fields.scatters(bits)

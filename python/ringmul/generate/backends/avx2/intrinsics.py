@@ -13,6 +13,7 @@ MIN = _widths("min_epi", 8, 16, 32)
 MAX = _widths("max_epi", 8, 16, 32)
 MIN_UNSIGNED = _widths("min_epu", 8, 16, 32)
 MAX_UNSIGNED = _widths("max_epu", 8, 16, 32)
+ABS = _widths("abs_epi", 8, 16, 32)
 EQUAL = _widths("cmpeq_epi", 8, 16, 32, 64)
 GREATER = _widths("cmpgt_epi", 8, 16, 32, 64)
 
@@ -25,6 +26,7 @@ MADD = Intrinsic("_mm256_madd_epi16")  # sums of two neighbouring products, in 3
 MADDUBS = Intrinsic("_mm256_maddubs_epi16")  # the same for unsigned by signed bytes
 
 AND = Intrinsic("_mm256_and_si256")
+AND_NOT = Intrinsic("_mm256_andnot_si256")  # the first operand is inverted
 OR = Intrinsic("_mm256_or_si256")
 XOR = Intrinsic("_mm256_xor_si256")
 ZERO = Intrinsic("_mm256_setzero_si256")
@@ -50,8 +52,11 @@ AS_INTEGERS = Intrinsic("_mm256_castps_si256")
 # These cross them.
 PERMUTE_HALVES = Intrinsic("_mm256_permute2x128_si256")
 PERMUTE_WORDS = Intrinsic("_mm256_permutevar8x32_epi32")
+PERMUTE_QUARTERS = Intrinsic("_mm256_permute4x64_epi64")
+WORDS_FROM_BYTES = Intrinsic("_mm256_cvtepu8_epi32")
 JOIN_HALVES = Intrinsic("_mm256_setr_m128i")  # low, high
 BOTH_HALVES = Intrinsic("_mm256_broadcastsi128_si256")
 LOW_HALF = Intrinsic("_mm256_castsi256_si128", XMM)
 HALF = Intrinsic("_mm256_extracti128_si256", XMM)
 QUARTER = Intrinsic("_mm256_extract_epi64", "long long")
+FIRST_WORD = Intrinsic("_mm256_cvtsi256_si32", "int")

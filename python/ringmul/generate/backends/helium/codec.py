@@ -94,7 +94,11 @@ def pack(name: str, n: int, bits: int, dropped: int | None = None, signed: bool 
     rounds, lowest = dropped is not None, dropped or 0
     code = Code(name, codec.packs(n, bits, dropped, signed))
     out, source = code.pointer_argument("out"), code.pointer_argument("in")
-    pack_loop(code, out, source, n, bits, lowest, code.argument() if rounds else None)
+    if rounds:
+        offset = code.argument()
+        pack_loop(code, out, source, n, bits, lowest, lambda a: code(VADD["i16"], a, offset))
+    else:
+        pack_loop(code, out, source, n, bits)
     return code.finish()
 
 
@@ -105,33 +109,35 @@ def pack_loop(
     n: int,
     bits: int,
     lowest: int = 0,
-    offset: Register | None = None,
+    convert: Callable[[Register], Register] = lambda value: value,
+    lane_bits: int = LANE_BITS,
 ) -> None:
     """A lane holds a group of coefficients that fills whole bytes, so every shift is a constant."""
-    group = 8 // math.gcd(bits, 8)
+    group, size = 8 // math.gcd(bits, 8), lane_bits // 8
+    lanes = VECTOR_BYTES // size
     group_bytes = group * bits // 8
-    reads = tuple(2 * group * lane for lane in range(LANES))
-    writes = tuple(group_bytes * lane for lane in range(LANES))
-    read_offsets, write_offsets = constant_vectors(code, LANE_BITS, reads, writes)
+    reads = tuple(size * group * lane for lane in range(lanes))
+    writes = tuple(group_bytes * lane for lane in range(lanes))
+    read_offsets, write_offsets = constant_vectors(code, lane_bits, reads, writes)
 
-    with code.loop(f"{LANES} groups of {group}", n // (LANES * group), pipelined=False):
+    with code.loop(f"{lanes} groups of {group}", n // (lanes * group), pipelined=False):
         byte, filled = None, 0  # the low `filled` bits of `byte` are ready
         for _ in range(group):
-            value = code(gather(16, 16), source.indexed(read_offsets, reads))
-            code.advance(source, 2)
-            value = code(VADD["i16"], value, offset) if offset else value
-            taken = 0
+            value = code(gather(lane_bits, lane_bits), source.indexed(read_offsets, reads))
+            code.advance(source, size)
+            value, taken = convert(value), 0
             while taken < bits:
-                piece = code(VSHR["u16"], value, lowest + taken) if lowest + taken else value
-                byte = code(helium.VSLI["16"], byte, piece, filled) if byte else piece
+                shift = lowest + taken
+                piece = code(VSHR[f"u{lane_bits}"], value, shift) if shift else value
+                byte = code(helium.VSLI[str(lane_bits)], byte, piece, filled) if byte else piece
                 count = min(8 - filled, bits - taken)
                 taken, filled = taken + count, filled + count
                 if filled == 8:
-                    code(scatter(8, 16), byte, out.indexed(write_offsets, writes))
+                    code(scatter(8, lane_bits), byte, out.indexed(write_offsets, writes))
                     code.advance(out, 1)
                     byte, filled = None, 0
-        code.seek(source, 2 * group * LANES)
-        code.seek(out, group_bytes * LANES)
+        code.seek(source, size * group * lanes)
+        code.seek(out, group_bytes * lanes)
 
 
 def add_multiple(name: str, n: int, bits: int) -> Function:

@@ -84,10 +84,18 @@ def store_group(
     code: AArch64Code, out: Pointer, at: int, fields: Register, bits: int, dropped: int = 0
 ) -> None:
     """Neighbours meet at the boundary between them: first of 16-bit lanes, then of 32-bit ones."""
-    gap, wide_gap = 16 - bits, 32 - 2 * bits
+    gap = 16 - bits
+    pairs = code(neon.USHL["8h"], fields, code.vector_constant([gap - dropped, -dropped] * 4))
+    store_pairs(code, out, at, pairs, bits, gap)
+
+
+def store_pairs(
+    code: AArch64Code, out: Pointer, at: int, fields: Register, bits: int, lowest: int = 0
+) -> None:
+    """Each 32-bit lane holds two fields of a group, from bit `lowest`, and nothing else."""
+    wide_gap = 32 - 2 * bits
     steps = (
-        ("8h", 2, [gap - dropped, -dropped] * 4),
-        ("4s", 4, [gap, -gap] * 2),
+        ("4s", 4, [wide_gap - lowest, -lowest] * 2),
         ("2d", 8, [-wide_gap, bit_fields.second_half_shift(bits) - wide_gap]),
     )
     for shape, size, shifts in steps:
