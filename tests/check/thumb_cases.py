@@ -42,6 +42,7 @@ ANY_WORDS = [
             "vmulh.s@ q0, q1, q2; vdup.@ q1, r5; vmov.i@ q2, #0x1200; vbic.i@ q3, #0xe000",
             "vshl.i@ q0, q1, #9; vshr.s@ q2, q2, #7; vshr.u@ q3, q3, #11; vshr.s@ q1, q1, #@",
             "vshr.s@ q0, q0, #@ - 1; mov r4, #77; vdup.@ q1, r4; vand q0, q0, q1",
+            "vrshr.s@ q0, q1, #8; vrshr.s@ q2, q2, #1; vrshr.s@ q3, q3, #@ - 1",
             *(
                 f"{name}{ways}{part}.@ {{{names}}}, [r3]{'!' * (part % 2)}; ldr r4, [r3]"
                 for name in ("vld", "vst")

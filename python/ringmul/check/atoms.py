@@ -185,6 +185,8 @@ class Atoms:
         errors, bits = [], 0  # of each factor that is the remainder of one term: dividend - factor
         for number, other in (monomial, monomial[::-1]):
             atom = self.all[number]
+            if type(atom) is Name and atom.flat and [len(m) for m in atom.flat.terms] == [1]:
+                return atom.flat.times(Form({(other,): 1}))  # a multiple of an earlier atom
             if type(atom) is not Remainder or len(atom.low_bits.terms) > 1 or atom.low_bits.shift:
                 continue
             if atom.bits >= zeros and all(len(m) == 1 for m in atom.low_bits.terms):

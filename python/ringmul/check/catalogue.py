@@ -47,6 +47,11 @@ def _mldsa(backend: str) -> KernelSet:
     return KernelSet("mldsa", backend, "ntt", mldsa.Transforms(), "ringmul_mldsa_forward")
 
 
+def _mldsa_ring(backend: str) -> KernelSet:
+    others = "*pack*", "*_power2round", "*_decompose*", "*_exceeds", "*_add_pair", "*_make_hints"
+    return KernelSet("mldsa", backend, "ring", mldsa.Products(), "ringmul_mldsa_multiply", others)
+
+
 def _ntru(backend: str, size: int, last_ways: int, *lengths: int) -> KernelSet:
     contract = ntru.Tmvp(size, last_ways, lengths)
     return KernelSet("ntru", backend, f"tmvp{size}", contract, f"ringmul_ntru_tmvp{size}_leaves")
@@ -84,6 +89,7 @@ _SETS = (
     _mlkem("helium"),
     _mlkem("neon"),
     *map(_mldsa, ("armv7m", "armv7em", "helium", "neon")),
+    *map(_mldsa_ring, ("helium", "neon")),
     _ntru("armv7em", 540, 3, 509),
     _ntru("armv7em", 702, 3, 677, 701),
     _ntru("armv7em", 864, 3, 821),

@@ -297,6 +297,7 @@ def _of_size(bits: int) -> dict[str, Meaning]:
         f"vbic.i{bits}": _bitwise(Arithmetic.bitwise_clear, bits),
         f"vshl.i{bits}": _shift(lanes.shift_left, bits),
         f"vshr.s{bits}": _shift(lanes.shift_signed, bits),
+        f"vrshr.s{bits}": _shift(lanes.shift_rounding, bits),
         f"vshr.u{bits}": _shift(lanes.shift_unsigned, bits),
         f"vdup.{bits}": partial(_copy, bits),
         f"vmov.i{bits}": partial(_copy, bits),

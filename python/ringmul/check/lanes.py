@@ -73,5 +73,9 @@ def shift_signed(arithmetic: Arithmetic, bits: int, a: Word, count: int) -> Word
     return arithmetic.shift_right(a, count, bits, signed=True)
 
 
+def shift_rounding(arithmetic: Arithmetic, bits: int, a: Word, count: int) -> Word:
+    return arithmetic.shift_right(a, count, bits, signed=True, rounds=True)
+
+
 def shift_unsigned(arithmetic: Arithmetic, bits: int, a: Word, count: int) -> Word:
     return arithmetic.shift_right(a, count, bits, signed=False)

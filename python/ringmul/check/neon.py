@@ -82,10 +82,6 @@ def _halved_difference(arithmetic: Arithmetic, bits: int, a: Word, b: Word) -> W
     return arithmetic.divide(difference, 1)
 
 
-def _shift_rounding(arithmetic: Arithmetic, bits: int, a: Word, count: int) -> Word:
-    return arithmetic.shift_right(a, count, bits, signed=True, rounds=True)
-
-
 def _immediate(machine: Machine, operands: Operands, inverts: bool = False) -> Halves:
     match operands:
         case (Arranged(_, count, 8), Immediate(byte)):
@@ -210,7 +206,7 @@ NEON: dict[str, Meaning] = {
     "shl": _lanewise(lanes.shift_left, 2),
     "sshr": _lanewise(lanes.shift_signed, 2),
     "ushr": _lanewise(lanes.shift_unsigned, 2),
-    "srshr": _lanewise(_shift_rounding, 2),
+    "srshr": _lanewise(lanes.shift_rounding, 2),
     "and": _bitwise(Arithmetic.bitwise_and),
     "bic": _bitwise(Arithmetic.bitwise_clear),
     "movi": partial(_move_immediate, False),

@@ -1,20 +1,23 @@
-"""ML-DSA's transforms, from their definition in FIPS 204, section 2.5: coefficient i of a
-transform is the polynomial's value at ZETA^(2 BitRev8(i) + 1)."""
+"""ML-DSA's transforms and products, from FIPS 204, section 2.5: coefficient i of a transform is
+the polynomial's value at ZETA^(2 BitRev8(i) + 1), and transforms multiply place by place."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from ringmul.check.circuit import LEFT
+from ringmul.check.circuit import LEFT, RIGHT, Samples
 from ringmul.check.forms import Interval
-from ringmul.check.program import Operand, Program
+from ringmul.check.program import Operand, Program, View
 from ringmul.check.summary import WORD_BITS, Integers
 
 N, Q, ZETA = 256, 8380417, 1753
 INTO_FORWARD, OUT_OF_FORWARD = Interval.up_to(Q - 1), Interval.up_to(22 * Q)
 INTO_INVERSE, OUT_OF_INVERSE = Interval.up_to(Q - 1), Interval.up_to(Q - 1)
 HALFWORDS = 2  # of a coefficient
+TERMS = range(4, 9)  # of a dot product
+UNSCALE = pow(2, -32, Q)
 
 
 @cache
@@ -47,3 +50,40 @@ class Transforms:
         program.work_modulo(Q)
         self._claim(program, False, INTO_FORWARD, OUT_OF_FORWARD)
         self._claim(program, True, INTO_INVERSE, OUT_OF_INVERSE)
+
+
+def _words(program: Program, name: str, side: int, within: Interval, count: int = 1) -> View:
+    return program.operand(name, HALFWORDS * N * count, Operand(side, within, WORD_BITS))
+
+
+def _products(values: Callable[[View], Samples], a: View, b: View) -> Integers:
+    left, right = (values(one)[::HALFWORDS].astype(np.int64) for one in (a, b))
+    terms = (left * right % Q).reshape(-1, N, left.shape[-1])
+    return np.asarray(terms.sum(axis=0) * UNSCALE % Q)
+
+
+@dataclass(frozen=True)
+class Products:
+    """Each divides by 2^32. `multiply_add` starts from a product, and adds as many as a row has."""
+
+    def _claim(self, program: Program, kernel: str, terms: int) -> None:
+        a = _words(program, "a", LEFT, INTO_FORWARD, terms)
+        b = _words(program, "b", RIGHT, OUT_OF_FORWARD, terms)
+        result = program.array("r", 4 * N)
+        if kernel == "multiply_add":
+            for k, pair in enumerate(zip(a.parts(terms), b.parts(terms), strict=True)):
+                program.call(f"ringmul_mldsa_{kernel if k else 'multiply'}", result, *pair)
+            program.call("ringmul_mldsa_reduce", result)
+        else:
+            program.call(f"ringmul_mldsa_{kernel}", result, a, b)
+        program.expect(result, lambda values, _: _products(values, a, b), Q, INTO_INVERSE)
+
+    def __call__(self, program: Program) -> None:
+        program.work_modulo(Q)
+        self._claim(program, "multiply", 1)
+        self._claim(program, "multiply_add", max(TERMS))
+        for terms in TERMS:
+            self._claim(program, f"dot{terms}", terms)
+        a = _words(program, "a", LEFT, OUT_OF_FORWARD)
+        program.call("ringmul_mldsa_reduce", result := program.clone("a", a))
+        program.expect(result, lambda values, _: values(a)[::HALFWORDS] % Q, Q, INTO_INVERSE)

@@ -9,10 +9,10 @@ from ringmul.check.safety.values import Unsafe, Value, compute, from_cells, to_c
 
 # These write their first operand alone, and take the same time for all data.
 VECTOR_RESULT = re.compile(
-    r"v(q?(add|sub|neg|abs)|h(add|sub)|mul|r?mulh|mull[bt]|mlas?|qr?dmulh|qr?dmlas?h|m(in|ax)"
+    r"v(q?(add|sub|neg|abs)|h(add|sub)|mul|r?mulh|mull[bt]|mlas?|qr?dmulh|qr?dmlas?h|m(in|ax)a?"
     r"|and|bic|eor|orr|orn|mvn|r?sh[lr]|s[lr]i|rev(16|32|64)|mov[ln][bt]|shll[bt]|psel|brsr|dup)"
 )
-REDUCTION = re.compile(r"vml[as](l?)(?:dav|v)a?x?|vadd(l?)va?")
+REDUCTION = re.compile(r"vml[as](l?)(?:dav|v)a?x?|vadd(l?)va?|vm(?:in|ax)v")
 ACCESS = re.compile(r"v(ld|st)r([bhw])\.\D?(\d+)")
 INTERLEAVED = re.compile(r"v(ld|st)([24])\d\.(\d+)")
 PART = re.compile(r"([qds])(\d+)(\[\d+\])?")  # a vector, or a part of one
