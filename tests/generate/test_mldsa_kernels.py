@@ -6,7 +6,7 @@ import struct
 
 import pytest
 
-from ringmul.generate.kernels.lanewise import doubling_reciprocal, require_quotients
+from ringmul.generate.kernels.lanewise import require_quotients
 from ringmul.generate.plan import PlanError
 from ringmul.lab.program import program
 from ringmul.lab.protocol import Buffer, Call, output
@@ -286,10 +286,8 @@ def test_the_challenge_is_placed_by_swaps(variant, weight):
         assert numbers(one.outputs[0]) == c
 
 
-def test_a_reciprocal_that_is_not_exact_is_refused():
+def test_a_quotient_that_rounds_a_tie_upward_is_refused():
     divisor = 2 * GAMMA2[88]
-    doubling_reciprocal(divisor, Q - 1)
+    require_quotients(lambda a: (a + divisor // 2 - 1) // divisor, divisor, Q - 1)
     with pytest.raises(PlanError, match="would be wrong"):
         require_quotients(lambda a: (a + divisor // 2) // divisor, divisor, Q - 1)
-    with pytest.raises(PlanError, match="would be wrong"):
-        doubling_reciprocal(divisor, 2**30)
