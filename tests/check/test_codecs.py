@@ -15,6 +15,7 @@ from ringmul.verify.objects import image_of
 
 M3, M55, NEON = (f"mlkem/{backend}/ring" for backend in ("armv7m", "helium", "neon"))
 SABER_M3, SABER_M55, SABER_NEON = (f"saber/{one}/codec" for one in ("armv7m", "helium", "neon"))
+DSA_M55, DSA_NEON = (f"mldsa/{backend}/ring" for backend in ("helium", "neon"))
 FIRST_ENTRIES = r"(compactions?\b:?\s+\.byte .*\s+\.byte) 0, "
 
 # The file, the routine, a pattern in it, its replacement, and the refusal.
@@ -34,6 +35,9 @@ FAULTS = [
     (NEON, "mlkem_accept48", "cmhi", "cmhs", "does not follow"),
     (NEON, "mlkem_accept48", r"(begin_table \w+)" + FIRST_ENTRIES, r"\1\2 2, ", "append field 0"),
     (NEON, "mlkem_accept48", r"(add x0, x0, x\d+)(\s+ret)", r"\2", "other than at the present end"),
+    (DSA_M55, "mldsa_unpack_t0", r"vsub\.i32", "vadd.i32", r"not in \[-4095, 4096\]"),
+    (DSA_M55, "mldsa_unpack_candidates", r"(movt \w+), #127", r"\1, #63", "wrong for some field"),
+    (DSA_NEON, "mldsa_unpack_t1", r"(shl .*)#13", r"\1#12", "wrong for some field"),
     (SABER_M3, "saber_unpack_secret4", "sbfx", "ubfx", r"\[0, 15\], not in \[-8, 7\]"),
     (SABER_M55, "saber_add_multiple", "#0xe000", "#0xc000", r"not in \[0, 8191\]"),
     (SABER_NEON, "saber_sample8", "cnt", "mvn", "does not follow"),

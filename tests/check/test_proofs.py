@@ -63,6 +63,7 @@ FAULTS = {
     ],
     "saber/neon/ntt32": [("ntt32_inverse", r"mls( v\d+\.4h)", r"mla\1", "wrong modulo|away from")],
     "mldsa/helium/ntt": [("mldsa_inverse", r"vsub\.i32", "vadd.i32", "wrong modulo 8380417")],
+    "mldsa/helium/ring": [("mldsa_dot4", r"vrshr\.s32", "vshr.s32", "dot4.*cancel")],
     "ntru/neon/tmvp509": [("ntru_tmvp512x192_solve", "mla", "mls", "inexactly|cancel|wrong")],
     "ntru/helium/tmvp576": [("ntru_tmvp576_join2", "vadd", "vsub", "wrong modulo 65536")],
 }

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ringmul.check.forms import Interval
 
-WIDEST = 16  # input bits in one truth table
+WIDEST = 20  # input bits in one truth table
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ from ringmul.check.safety import aarch64
 from ringmul.check.safety.values import CONDITIONS
 
 BITS = 64
-VECTOR = re.compile(r"\{?v(\d+)\.(16b|8b|8h)\}?")
+VECTOR = re.compile(r"\{?v(\d+)\.(16b|8b|8h|4s)\}?")
 
 
 def _mask_if_higher(a: Any, b: Any) -> Any:
@@ -54,10 +54,11 @@ LANEWISE: dict[str, Meaning] = {
     **ARITHMETIC,
     "cmhi": each(_mask_if_higher),
     "cnt": each(_ones),
-    "sqrdmulh": rounded_high_half,  # it has no form for bytes
+    "sqrdmulh": rounded_high_half,
     "ushl": shift_by,
 }
 SHIFTS = {"shl": "lsl", "ushr": "lsr", "sshr": "asr"}
+OF_VERDICTS = "abs", "umax", "umaxv"  # their results may be anything, as may those in w registers
 
 
 class NeonShadow(Shadow):
@@ -73,7 +74,7 @@ class NeonShadow(Shadow):
     def lanes(self, operand: str) -> list[Word]:
         if not (found := VECTOR.fullmatch(operand)):
             raise self.not_followed()
-        count, size = int(found[2][:-1]), 16 if "h" in found[2] else 8
+        count, size = int(found[2][:-1]), 8 * aarch64.SIZES[found[2][-1]]
         return bits.cut(self.vector(int(found[1])), size)[:count]
 
     def access(self, kind: re.Match[str], operands: Sequence[str]) -> None:
@@ -122,8 +123,16 @@ class NeonShadow(Shadow):
             return list(map(bits.add, old, map(multiply, a, *others)))
         return list(map(self.meaning(LANEWISE, mnemonic), a, *others))
 
+    def forget(self, register: str) -> None:
+        if found := aarch64.VECTOR.match(register):
+            self.vectors.pop(int(found[1]), None)
+        else:
+            self.set(f"x{register[1:]}", bits.unknown(BITS))
+
     def run(self, mnemonic: str, operands: Sequence[str]) -> None:
-        if found := aarch64.ACCESS.fullmatch(mnemonic):
+        if mnemonic in OF_VERDICTS or (operands and operands[0][0] == "w"):
+            self.forget(operands[0])
+        elif found := aarch64.ACCESS.fullmatch(mnemonic):
             self.access(found, operands)
         elif operands and (found := VECTOR.fullmatch(operands[0])):
             lanes = self.result(mnemonic, operands)

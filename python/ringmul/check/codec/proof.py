@@ -14,6 +14,7 @@ from ringmul.check.contracts.codecs import Bounded, Codec, Reader, Sampler
 from ringmul.check.errors import Refusal, Site
 from ringmul.check.forms import Interval
 from ringmul.check.safety.contracts import cases_for
+from ringmul.check.safety.contracts.arguments import Arguments
 from ringmul.check.safety.core import Image
 from ringmul.check.safety.run import core_for, execute, values_of
 from ringmul.check.safety.values import Pointer
@@ -28,6 +29,10 @@ LARGEST_GROUP = 8  # fields that a sampler judges at once
 FARTHEST = 1 << 15  # bytes; a greater offset is taken to be negative
 
 
+def _hull(ranges: Sequence[Interval]) -> Interval:
+    return Interval(min(one.low for one in ranges), max(one.high for one in ranges))
+
+
 def _by_element(stores: Sequence[Store], offsets: Sequence[Word]) -> dict[int, Store]:
     """Return the last store to each element."""
     found = {}
@@ -38,7 +43,7 @@ def _by_element(stores: Sequence[Store], offsets: Sequence[Word]) -> dict[int, S
     return found
 
 
-def _check_elements(codec: Reader | Bounded, shadow: Shadow) -> Interval:
+def _check_elements(codec: Reader | Bounded, shadow: Shadow, length: int) -> Interval:
     for store in shadow.stores:
         if store.steps:
             raise Refusal(store.site, "stores to a place that depends on data")
@@ -46,22 +51,29 @@ def _check_elements(codec: Reader | Bounded, shadow: Shadow) -> Interval:
 
     def is_right(value: Any, field: Any) -> Any:
         assert isinstance(codec, Reader)
-        return (bits.as_signed(value, HALF_BITS) - codec.meaning(field)) % codec.modulus == 0
+        assert codec.meaning
+        difference = bits.as_signed(value, codec.element_bits) - codec.meaning(field)
+        return difference % codec.modulus == 0
 
-    ranges = []
-    for index in range(codec.length):
-        if index not in stores:
+    ranges, halves = [], codec.element_bits // HALF_BITS
+    for index in range(length):
+        places = range(halves * index, halves * (index + 1))
+        if not stores.keys() >= set(places):
             raise Refusal(shadow.site, f"returns without writing coefficient {index}")
-        value, site = stores[index].value, stores[index].site
+        value, site = bits.joined([stores[k].value for k in places]), stores[places[0]].site
         ranges.append(found := bits.signed_range(value))
         if not found.within(codec.within):
             where = f"lies in {list(found)}, not in {list(codec.within)}"
             raise Refusal(site, f"stores coefficient {index}, which {where}")
         if isinstance(codec, Reader):
-            field = bits.input_bits(index * codec.bits, codec.bits)
-            if bits.apply(is_right, value, field)[0] != 1:
+            field = bits.input_bits(index * (codec.bits + codec.gap), codec.bits)
+            if codec.meaning:
+                right = bits.apply(is_right, value, field)[0] == 1
+            else:
+                right = value == bits.resized(field, len(value))
+            if not right:
                 raise Refusal(site, f"stores coefficient {index}, which is wrong for some field")
-    return Interval(min(one.low for one in ranges), max(one.high for one in ranges))
+    return _hull(ranges)
 
 
 class _Sampling:
@@ -120,9 +132,9 @@ def _check_sampler(codec: Sampler, shadow: Shadow) -> Interval:
     return codec.within
 
 
-def prove_codec(image: Image, name: str, backend: str, codec: Codec) -> Interval:
-    """Return the range of the coefficients, or raise `Refusal`."""
-    (arguments,) = cases_for(name, backend)
+def _prove_case(
+    image: Image, name: str, backend: str, codec: Codec, arguments: Arguments
+) -> Interval:
     output, source, *_ = values = values_of(arguments)
     assert isinstance(output, Pointer)
     assert isinstance(source, Pointer)
@@ -132,4 +144,12 @@ def prove_codec(image: Image, name: str, backend: str, codec: Codec) -> Interval
     execute(core, name, shadow.watch)
     if isinstance(codec, Sampler):
         return _check_sampler(codec, shadow)
-    return _check_elements(codec, shadow)
+    length = codec.length or arguments[-1]
+    assert isinstance(length, int)
+    return _check_elements(codec, shadow, length)
+
+
+def prove_codec(image: Image, name: str, backend: str, codec: Codec) -> Interval:
+    """Return the range of the coefficients, or raise `Refusal`."""
+    cases = cases_for(name, backend)
+    return _hull([_prove_case(image, name, backend, codec, arguments) for arguments in cases])

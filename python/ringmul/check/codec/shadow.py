@@ -38,6 +38,12 @@ def each(function: Function) -> Meaning:
     return functools.partial(bits.apply, function)
 
 
+def rounded_high_half(a: Word, b: Word) -> Word:
+    if len(a) != HALF_BITS:
+        return bits.unknown(len(a))
+    return bits.apply(_rounded_high_half, a, b)
+
+
 def _rounded_high_half(a: Any, b: Any) -> Any:
     doubled = bits.as_signed(a, HALF_BITS) * bits.as_signed(b, HALF_BITS) * 2
     return (doubled + (1 << HALF_BITS - 1) >> HALF_BITS).clip(max=(1 << HALF_BITS - 1) - 1)
@@ -53,7 +59,19 @@ def _and_not(a: Any, b: Any) -> Any:
     return a & ~b
 
 
-multiply, shift_by, rounded_high_half = map(each, (operator.mul, _shift_by, _rounded_high_half))
+def multiply(a: Word, b: Word) -> Word:
+    """A power of two only moves bits, however many inputs they depend on."""
+    if (factor := bits.value_of(b)) and factor.bit_count() == 1:
+        return bits.shifted(a, factor.bit_length() - 1)
+    return bits.apply(operator.mul, a, b)
+
+
+def shift_by(a: Word, count: Word) -> Word:
+    if (known := bits.value_of(count[:8])) is not None:
+        return bits.shifted(a, bits.as_signed(known, 8))
+    return bits.apply(_shift_by, a, count)
+
+
 subtract = functools.partial(bits.add, subtracts=True)
 LOGIC: dict[str, Meaning] = {
     name: functools.partial(bits.bitwise, function)

@@ -96,6 +96,8 @@ VECTOR_SHIFT = re.compile(r"vsh(l\.i|r\.[su])(8|16|32)")
 
 
 class HeliumShadow(ThumbShadow):
+    NO_DATA = ThumbShadow.NO_DATA | {"wlstp.8", "letp"}
+
     def lanes(self, operand: str, size: int) -> list[Word]:
         if operand[0] == "q":
             return bits.cut(self.vector(helium.number(operand)), size)
@@ -123,6 +125,9 @@ class HeliumShadow(ThumbShadow):
 
     def run(self, mnemonic: str, operands: Sequence[str]) -> None:
         size = int(re.sub(r"\D", "", mnemonic) or BITS)
+        assert isinstance(self.core, helium.Helium)
+        if self.core.active_bytes() != VECTOR_BITS // 8:
+            raise self.not_followed()
         if found := helium.ACCESS.fullmatch(mnemonic):
             self.vector_access(found, operands)
         elif mnemonic in LANEWISE:
@@ -131,9 +136,9 @@ class HeliumShadow(ThumbShadow):
         elif found := VECTOR_SHIFT.fullmatch(mnemonic):
             shift = {"l.i": "lsl", "r.u": "lsr", "r.s": "asr"}[found[1]] + f" {operands[2]}"
             self.set_lanes(operands[0], [shifted(a, shift) for a in self.lanes(operands[1], size)])
-        elif mnemonic == "vdup.16":
+        elif mnemonic in ("vdup.16", "vdup.32"):
             self.set_lanes(operands[0], self.lanes(operands[1], size))
-        elif mnemonic in ("vmla.s16", "vmla.u16", "vmla.i16"):
+        elif re.fullmatch(r"vmla\.[sui](16|32)", mnemonic):
             sums, a, b = (self.lanes(one, size) for one in operands)
             self.set_lanes(operands[0], list(map(bits.add, sums, map(multiply, a, b))))
         elif mnemonic == "vmlava.u16":
@@ -141,6 +146,10 @@ class HeliumShadow(ThumbShadow):
             for pair in zip(*(self.lanes(one, size) for one in operands[1:]), strict=True):
                 total = bits.add(total, multiply(*(bits.resized(one, BITS) for one in pair)))
             self.set(operands[0], self.plus(operands[0], total))
+        elif mnemonic in ("vmaxa.s32", "vmov.i32"):  # of a verdict, which may be anything
+            self.vectors.pop(helium.number(operands[0]), None)
+        elif mnemonic == "vmaxv.u32":
+            self.set(operands[0], bits.unknown(BITS))
         elif mnemonic == "vpush":
             self.stack.clear()
         elif mnemonic == "vpop":

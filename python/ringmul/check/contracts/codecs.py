@@ -1,4 +1,5 @@
-"""The routines whose results go into a multiplier: FIPS 203's algorithms 6 to 8, and Saber's.
+"""The routines whose results go into a multiplier: FIPS 203's algorithms 6 to 8, Saber's, and
+FIPS 204's algorithms 14, 18 and 19.
 
 Each takes its output, then its input. Fields lie end to end, lowest bit first.
 """
@@ -7,18 +8,20 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ringmul.check.contracts import mlkem, saber
+from ringmul.check.contracts import mldsa, mlkem, saber
 from ringmul.check.forms import Interval
 
 
 class Reader(NamedTuple):
     """Coefficient i is `meaning` of field i."""
 
-    length: int
+    length: int | None  # None if the last argument gives it
     bits: int
-    meaning: Callable[[Any], Any]
+    meaning: Callable[[Any], Any] | None  # None for the field as it is
     within: Interval
     modulus: int = 1 << 16  # to which it is congruent
+    element_bits: int = 16
+    gap: int = 0  # bits after each field that count for nothing
 
 
 class Sampler(NamedTuple):
@@ -38,6 +41,7 @@ class Bounded(NamedTuple):
 
     length: int
     within: Interval
+    element_bits: int = 16
 
 
 Codec = Reader | Sampler | Bounded
@@ -62,6 +66,17 @@ def _twos_complement(bits: int) -> Reader:
     return Reader(saber.N, bits, lambda field: field - (field >> bits - 1 << bits), within)
 
 
+def _words(bits: int, meaning: Callable[[Any], Any]) -> Reader:
+    within = Interval(*sorted((meaning(0), meaning((1 << bits) - 1))))
+    assert within.within(mldsa.INTO_FORWARD)
+    return Reader(mldsa.N, bits, meaning, within, 1 << 32, 32)
+
+
+def _bit_unpack(depth: int, top: int) -> Reader:
+    """For values from -depth to top."""
+    return _words((depth + top).bit_length(), lambda field: top - field)
+
+
 def codec_for(name: str, backend: str) -> Codec | None:
     patterns: dict[str, Callable[..., Codec]] = {
         r"mlkem_unpack(\d+)": lambda count: Reader(
@@ -70,6 +85,13 @@ def codec_for(name: str, backend: str) -> Codec | None:
         r"mlkem_accept(\d+)": lambda length: Sampler(8 * length // 12, 12, mlkem.Q),
         r"mlkem_noise(\d)": lambda eta: _binomial(2 * eta, mlkem.NOISE),
         r"mlkem_decompress(\d+)": _decompressed,
+        r"mldsa_unpack_eta(\d)": lambda eta: _bit_unpack(eta, eta),
+        "mldsa_unpack_t0": lambda: _bit_unpack(2**12 - 1, 2**12),
+        r"mldsa_unpack_z(\d+)": lambda bits: _bit_unpack(2**bits - 1, 2**bits),
+        "mldsa_unpack_t1": lambda: _words(10, lambda field: field << 13),
+        "mldsa_unpack_candidates": lambda: Reader(
+            None, 23, None, Interval.of_bits(23, signed=False), element_bits=32, gap=1
+        ),
         r"saber_unpack(\d+)": lambda bits: Reader(
             saber.N, bits, lambda field: field, Interval.of_bits(bits, signed=False)
         ),
