@@ -1,4 +1,4 @@
-"""The kernels of src/ring/mldsa/ring.h in each built library, against the algorithms of FIPS 204."""
+"""The kernels of src/ring/mldsa/ring.h in each built library, against FIPS 204."""
 
 import functools
 import random
