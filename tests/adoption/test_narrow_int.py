@@ -9,14 +9,16 @@ from ringmul.lab.build import build
 from ringmul.lab.schemes import SCHEMES
 from ringmul.lab.sources import ROOT
 from ringmul.lab.tools import run
-from support.builds import EVERY_COMBINATION, PORTABLE, SUPPORT
+from support.builds import EVERY_COMBINATION, HOST, SUPPORT
 from support.projects import configure, cross, enclosing_project
 
 CORE = "-mmcu=atmega2560"
 MEMORY = "-Wl,--defsym=__DATA_REGION_LENGTH__=0xfd00,--defsym=__stack=0xfeff,--gc-sections"
 PROFILES = {"speed": (), "stack": ("-DRINGMUL_PROFILE=stack", "-DRINGMUL_NTRU_MUL=toom")}
-CASES = [(name, profile) for name in SCHEMES for profile in PROFILES]
-SAMPLE = [(name, "speed") for name in ("mlkem512", "lightsaber", "ntruhps2048509")]
+FAMILIES = {name: scheme.family for name, scheme in SCHEMES.items()}
+FAMILIES |= dict.fromkeys(("mldsa44", "mldsa65", "mldsa87"), "mldsa")
+CASES = [(name, profile) for name in FAMILIES for profile in PROFILES]
+SAMPLE = [(name, "speed") for name in ("mlkem512", "lightsaber", "ntruhps2048509", "mldsa44")]
 
 
 @pytest.fixture(scope="module")
@@ -45,9 +47,9 @@ def archive_for(tmp_path_factory):
 
 @pytest.mark.parametrize(("name", "profile"), CASES if EVERY_COMBINATION else SAMPLE)
 def test_every_function_agrees_with_the_host(name, profile, simulator, archive_for, tmp_path):
-    macros = f"-DSET={name}", f"-DUPPER_SET={name.upper()}", f"-DIS_{SCHEMES[name].family.upper()}"
+    macros = f"-DSET={name}", f"-DUPPER_SET={name.upper()}", f"-DIS_{FAMILIES[name].upper()}"
     program = "-Os", *macros, f"-I{ROOT}/include", SUPPORT / "avr/digests.c"
-    run("cc", *program, build(PORTABLE).archive, "-o", tmp_path / "host")
+    run("cc", *program, build(HOST).archive, "-o", tmp_path / "host")
     run("avr-gcc", CORE, *program, archive_for(profile), MEMORY, "-o", tmp_path / "avr")
     run("avr-objcopy", "-O", "binary", tmp_path / "avr", tmp_path / "image")
     image = (tmp_path / "image").read_bytes()

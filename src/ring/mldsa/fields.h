@@ -12,7 +12,8 @@
 #define FIELD_GROUP 32
 
 /* Unrolled for a constant width, a group has no branch and only constant shifts. */
-#if defined(__GNUC__) && defined(UNROLLS_FIELDS) && !defined(RINGMUL_PROFILE_SIZE)
+#if (defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 8)) && defined(UNROLLS_FIELDS) &&     \
+    !defined(RINGMUL_PROFILE_SIZE)
 #define FIELD_FUNCTION __attribute__((always_inline)) static inline
 #define EACH_FIELD _Pragma("GCC unroll 32")
 #else

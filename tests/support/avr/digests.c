@@ -1,5 +1,5 @@
 /* Prints a digest of all that each function of one parameter set writes, on an AVR or on the host.
- * SET names the set, and IS_SABER or IS_NTRU its family. */
+ * SET names the set, and IS_SABER, IS_NTRU or IS_MLDSA its family. */
 #include <ringmul/ringmul.h>
 
 #include <string.h>
@@ -18,7 +18,6 @@
 #define SIZE(name) JOIN(RINGMUL_, UPPER_SET, name)
 
 static uint8_t pk[SIZE(PUBLIC_KEY_BYTES)], sk[SIZE(SECRET_KEY_BYTES)];
-static uint8_t ct[SIZE(CIPHERTEXT_BYTES)], ss[SIZE(SHARED_SECRET_BYTES)];
 static uint32_t seed = 1;
 
 static int generate(void *state, uint8_t *out, size_t length) {
@@ -48,6 +47,17 @@ static void show(const char *title, int status, const void *output, size_t lengt
 #define SHOW(output, function, ...)                                                                \
     show(#function, OWN(function)(__VA_ARGS__), &(output), sizeof(output))
 
+#ifdef IS_MLDSA
+static void call_all(void) {
+    static uint8_t signature[SIZE(SIGNATURE_BYTES)];
+    SHOW(sk, keypair, pk, sk, generate, NULL);
+    SHOW(pk, derive_public_key, pk, sk);
+    SHOW(signature, sign, signature, sk, 300, pk, 255, sk, generate, NULL);
+    SHOW(pk, verify, signature, sizeof signature, sk, 300, pk, 255, pk);
+}
+#else
+static uint8_t ct[SIZE(CIPHERTEXT_BYTES)], ss[SIZE(SHARED_SECRET_BYTES)];
+
 static union {
     OWN(expanded_public_key) public_key;
     OWN(expanded_secret_key) secret_key;
@@ -70,7 +80,7 @@ static void multiply(void (*mul)(uint16_t *, const uint16_t *, const uint16_t *)
     show("mul", 0, memory.ring.r, 2 * n);
 }
 
-int main(void) {
+static void call_all(void) {
     SHOW(sk, keypair, pk, sk, generate, NULL);
     SHOW(pk, check_secret_key, sk);
     SHOW(ct, encaps, ct, ss, pk, generate, NULL);
@@ -90,6 +100,11 @@ int main(void) {
 #else
     multiply(ringmul_mlkem_mul, RINGMUL_MLKEM_N, RINGMUL_MLKEM_Q);
 #endif
+}
+#endif
+
+int main(void) {
+    call_all();
     memset(sk, 0xFF, sizeof sk);
     SHOW(pk, check_secret_key, sk);
 #ifdef __AVR__

@@ -6,7 +6,7 @@
  * index below is a constant. */
 enum { GROUP = 8 };
 
-#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
+#if (defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 8)) && !defined(__OPTIMIZE_SIZE__)
 #define UNROLLED _Pragma("GCC unroll 8")
 #else
 #define UNROLLED
