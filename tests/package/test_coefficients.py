@@ -58,6 +58,7 @@ ONE = [
     json.dumps([str(c) for c in A]),
     "// made by hand\n" + json.dumps({"n": N, "from": "http://a", "coefficients": A}),
     ",a\n" + numbered("{i},{c}"),
+    f",{joined(',', values=range(N))},\n0,{joined(',')},",
     '"","x"\n' + numbered('"{i}",{c}', 1),
     "Value;Note\n" + numbered("{c};checked"),
     "coefficient,power\n" + "".join(numbered('"{c:,}",{i}').splitlines(True)[::-1]),
@@ -98,6 +99,7 @@ DOUBTS = [
     (joined("\n", "{}" + " 5" * 15, range(3)), [[i] + [5] * 15 for i in range(3)], "first column"),
     (numbered("{i} {c}", 1), A, "numbered from 1"),
     (f"{joined(' ', values=A[:8])}\n{joined(' ', values=A[8:])}", A, "not as a batch"),
+    ("value,a\n" + numbered("{i},{c}"), list(range(N)), "'value' counts the rows"),
     ("0010 " * N, [10] * N, "'0010' is read as decimal"),
     ("0xff " * N, [255] * N, "may be 255 or -1"),
 ]
@@ -156,6 +158,7 @@ REFUSED = [
     (f"[1] {joined(' ', values=A[1:])}", "in 2 rows"),
     (f"id,{joined(',', 'c{}', range(15))}\n{joined(',')}", "line 1 names 15 coefficients"),
     (f"i,{joined(',', values='abcdefghlmopqrs')}\n{joined(',')}", "15 columns of values"),
+    ("deg\n" + numbered("{i}"), "line 1: the only column is 'deg'"),
     ("i,a,b\n" + numbered("{i},{c},{c}"), "2 columns of values"),
     ("0\n" + joined("\n"), "header=False"),
     (f"{joined(',', '{}z')}\n{joined(',')}", "line 1: '-799z'"),

@@ -67,8 +67,10 @@ def _from_list(lines: list[str], titles: int, comment: str, context: Context) ->
             found = np.array(lists.read(others, titles, context, may_wrap=True), object)
             return list(found[..., order].tolist())
     row = "".join(lines[first : first + 1])
-    is_headed = titles > 0 and tables.names_columns(lines[titles - 1], row)
-    return lists.read(lines, titles, context, may_wrap=not is_headed)
+    title = lines[titles - 1] if titles else ""
+    values = lists.read(lines, titles, context, may_wrap=not tables.names_columns(title, row))
+    tables.refuse_lone_numbering(title, titles, values)
+    return values
 
 
 def _from_npy(data: bytes, n: int) -> NDArray[Any]:

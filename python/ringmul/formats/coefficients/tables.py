@@ -108,7 +108,8 @@ def _is_heading(names: list[str], row: list[str], separator: str, n: int) -> boo
     counters = [at for at in _counters(names, n) if any(row[at : at + 1])]
     numbering = counters + _matching(names, _POWER)
     if not prefix and any(map(is_number_like, set(names) - {"#"})):  # pandas numbers its columns
-        is_numbered = names[1:] == ["0"] or len(numbered) == len(names) - 1 > 1
+        labels = [name for name in names[1:] if name]
+        is_numbered = labels == ["0"] or len(numbered) == len(labels) > 1
         return is_numbered and 0 in numbering and len(row) == len(names) and not has_corner
     if separator != " " and len(_matching(names, _VALUE)) == 1 and sum(map(bool, names)) > 1:
         return len(row) > 1
@@ -142,6 +143,14 @@ def names_columns(title: str, row: str) -> bool:
     names, separator = _heading(title, 0)
     is_prose = "=" in title or ":" in title or (separator == " " and len(names) > 3)
     return all(names) and not is_prose and len(names) == len(_cells(row, 0, separator)) > 1
+
+
+def refuse_lone_numbering(title: str, line: int, values: Polynomials) -> None:
+    """A table that has lost its values still has n numbers."""
+    name = title.strip(' \t,;"').lower()
+    is_numbering = bool(name) and (_POWER.fullmatch(name) or _counters([name], len(values)))
+    if is_numbering and any(sorted(values) == [*range(at, at + len(values))] for at in (0, 1)):
+        raise InputError(f"line {line}: the only column is {name!r}, which holds no coefficients")
 
 
 def _order(numbers: Sequence[int], n: int, what: str, are_powers: bool) -> list[int]:
