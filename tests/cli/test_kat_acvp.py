@@ -99,6 +99,7 @@ def test_a_prompt_alone_is_answered(results):
 
 def test_a_prompt_is_held_to_the_answers_beside_it(results):
     results["testGroups"].reverse()
+    results["testGroups"][0]["tgId"], results["vsId"] = "7", 42.0
     results["testGroups"][-2]["tests"][0]["k"] = "00" * 32
     Path("set.expectedResults.json.gz").write_bytes(gzip.compress(json.dumps(results).encode()))
     result = run("kat set.prompt.json")

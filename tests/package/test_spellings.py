@@ -55,6 +55,12 @@ def test_another_ring_s_file_is_refused(rows):
             assert found == same or (name, len(rows) * len(rows[0])) == ("csv", n), name
 
 
+def test_a_wide_heading_over_short_rows_is_linear():
+    heading, row = "value," + "a," * 20_000, "1," * 20_000
+    with pytest.raises(InputError, match="has 20001 coefficients"):
+        read("\n".join([heading, row, *["1,2"] * 20_000]), 16)
+
+
 @pytest.mark.parametrize(
     "piece",
     ["#", "c0,", "a,", "a ", "/*", "{a", "{", "Mod(", " ", "\n", "1", "x+", "a=\n", "-", "%", "|"],

@@ -7,17 +7,18 @@ import click
 from ringmul.formats.text import decode
 from ringmul.generate import recipe as recipes
 from ringmul.generate.machine.stored import Stored
+from ringmul.outputs import write_files
 
 
-def replace_file(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, newline="\n")
-    partial.replace(path)
+def replace_files(files: dict[Path, str]) -> None:
+    """A kernel and its schedules change together, or not at all."""
+    for path in files:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_files({path: text.encode() for path, text in files.items()}, force=True)
 
 
 def is_current(path: Path, text: str) -> bool:
-    return path.exists() and decode(path.read_bytes()) == text
+    return path.is_file() and decode(path.read_bytes()) == text
 
 
 def _compare(before: Stored, after: Stored) -> bool:
@@ -91,12 +92,12 @@ def regenerate(
             click.echo(f"{loop.cycles:6} {loop.floor:6}  {loop.label}")
         if _compare(before, after) and no_slower:
             raise click.ClickException(f"{recipe.path} gives slower kernels; they were not written")
-        for path, text in files.items():
-            if not is_current(path, text):
-                stale = True
-                if not check:
-                    replace_file(path, text)
-                click.echo(f"{'out of date' if check else 'wrote'}: {path.resolve()}")
+        changed = {path: text for path, text in files.items() if not is_current(path, text)}
+        stale |= bool(changed)
+        if not check:
+            replace_files(changed)
+        for path in changed:
+            click.echo(f"{'out of date' if check else 'wrote'}: {path.resolve()}")
     if only and not matched:
         raise click.UsageError(f"no block has {only!r} in its name; --cycles lists them")
     if check and stale:

@@ -45,7 +45,7 @@ class VectorSet:
 
 
 def is_json(text: str) -> bool:
-    return START.match(text) is not None
+    return START.match(text) is not None or '"testGroups"' in text
 
 
 def _length(scheme: Scheme, field: str) -> int:
@@ -93,10 +93,18 @@ def _case(
     return Case(label, scheme, function, values, passes, group.get("tgId"), test.get("tcId"))
 
 
+def _with_whole_identifiers(members: dict[str, Any]) -> dict[str, Any]:
+    """Other tools may have saved 7 as "7" or 7.0."""
+    for key in members.keys() & {"vsId", "tgId", "tcId"}:
+        if whole := re.fullmatch(r"([0-9]{1,18})(\.0)?", str(members[key])):
+            members[key] = int(whole[1])
+    return members
+
+
 def _vector_set(text: str) -> tuple[list[Any], dict[str, Any]]:
     """Return its envelope too."""
     try:
-        document = json.loads(text)
+        document = json.loads(text, object_hook=_with_whole_identifiers)
     except json.JSONDecodeError as error:
         raise LabError(f"line {error.lineno}: the JSON is cut or damaged: {error.msg}") from error
     except (RecursionError, ValueError) as error:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ringmul.algebra.notation import as_typed
 from ringmul.errors import InputError
 from ringmul.formats import text
-from ringmul.formats.coefficients import json_objects, lists, sums, tables, wrapping
+from ringmul.formats.coefficients import headings, json_objects, lists, sums, tables, wrapping
 from ringmul.formats.coefficients.numerals import Context
 
 LARGEST_FILE = 16 << 20  # bytes
@@ -62,14 +62,14 @@ def _from_text(original: list[str], context: Context) -> lists.Polynomials:
 def _from_list(lines: list[str], titles: int, comment: str, context: Context) -> lists.Polynomials:
     first = tables.first_row(lines, titles)
     for number, title in (*enumerate(lines[:titles], 1), (first, comment)):
-        if order := tables.order_in(title, number, context.n):
+        if order := headings.order_in(title, number, context.n):
             others = [*lines[: number - 1], "", *lines[number:]]
             found = np.array(lists.read(others, titles, context, may_wrap=True), object)
             return list(found[..., order].tolist())
     row = "".join(lines[first : first + 1])
     title = lines[titles - 1] if titles else ""
-    values = lists.read(lines, titles, context, may_wrap=not tables.names_columns(title, row))
-    tables.refuse_lone_numbering(title, titles, values)
+    values = lists.read(lines, titles, context, may_wrap=not headings.names_columns(title, row))
+    headings.refuse_lone_numbering(title, titles, values)
     return values
 
 

@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from ringmul.errors import InputError
+from ringmul.formats.coefficients.headings import names_a_role
 from ringmul.formats.coefficients.numerals import warn
-from ringmul.formats.coefficients.tables import Table, names_a_role
+from ringmul.formats.coefficients.tables import Table
 
 _START = re.compile(r'\s*(\[\s*)?\{\s*"[^"]{0,80}"\s*:')
 

@@ -144,8 +144,8 @@ def _wrapped(rows: Sequence[Row], lines: Sequence[str]) -> list[int]:
 def _wrong_count(rows: Sequence[Row], n: int, titles: int = 0) -> InputError:
     widths = [len(row.values) for row in rows]
     total, needs = sum(widths), f"the ring needs {n}"
-    aside = f" after line {titles}, which is taken as a title" if titles and total else ""
-    if 1 < len(rows) < total:
+    aside = f" after line {titles}, which is taken as a title" if titles else ""
+    if 1 < len(rows) < total or total == n:
         odd = next(row for row in rows if len(row.values) != n)
         is_indexed = set(widths) == {n + 1} and _counts([row.values[0] for row in rows])
         advice = ". A column of row numbers needs a heading" if is_indexed else ""
@@ -171,9 +171,10 @@ def _arranged(
         return _numbered(rows, n)
     if sum(len(row.values) for row in rows) != n:
         return None
-    if widths == {1}:
+    if widths == {1} and len({row.is_whole for row in rows}) == 1:
         return numbers
-    is_indexed = len(widths) == 1 and len(rows) > 3 and _counts(numbers)
+    columns = zip(*(row.values for row in rows), strict=False)
+    is_indexed = len(widths) == 1 and len(rows) > 3 and any(map(_counts, columns))
     if is_indexed or not may_wrap or any(row.is_whole for row in rows):
         return None
     return _wrapped(rows, lines)
@@ -190,7 +191,8 @@ def _has_grouped_digits(lines: Sequence[str], grouped: Sequence[str]) -> bool:
     rows = [words for line in lines if (words := _WORD.findall(line))]
     firsts = [int(row[0]) if row[0].isdecimal() and len(row[0]) < 9 else -1 for row in rows]
     is_numbered = all(len(row) == 2 for row in rows) and _counts(sorted(firsts))
-    return len(rows) > 2 and max(map(len, rows)) == 2 and not is_numbered
+    is_column = all(len(_WORD.findall(line)) < 2 for line in grouped)
+    return is_column and len(rows) > 2 and max(map(len, rows)) == 2 and not is_numbered
 
 
 def read(lines: Sequence[str], titles: int, context: Context, may_wrap: bool) -> Polynomials:
@@ -210,5 +212,6 @@ def read(lines: Sequence[str], titles: int, context: Context, may_wrap: bool) ->
         if rows and (found := _arranged(rows, reading, context.n, may_wrap)) is not None:
             numerals.settle()
             return found
+        may_wrap = False  # a second reading must fit more closely
         failures.append(_wrong_count(rows, context.n, titles))
     raise failures[0]

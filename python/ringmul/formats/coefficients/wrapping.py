@@ -25,14 +25,16 @@ _NAMED_BITS = {"char": 8, "short": 16, "int": 32, "long": 64}
 
 # Each leaves its first group, or nothing.
 _DRESSING = re.compile(
-    rf"""\b (?: (?:np|numpy)\.(?:u?int|float)\d\d? | U?INT\d\d?_C | f?mpz ) \( ([^()]{{1,100}}) \)
+    rf"""(?![\d\s,]) (?:  # most places fail at once
+      \b (?: (?:np|numpy)\.(?:u?int|float)\d\d? | U?INT\d\d?_C | f?mpz ) \( ([^()]{{1,100}}) \)
     | \( (?-x:{_TYPE}) \) [ ]?
     | (?<![\w.]) (?: np\. | numpy\. | torch\. )?
       (?: array | tensor | List | Vecsmall | Polrev | Polynomial | [Vv]ector | Mat | [Mm]atrix )
       (?= \( \s{{0,9}} (?:\\?\[ | GF | Z | Integer) )
+    | \[\[ [a-z][\w:]{{2,40}} (?:\(\w{{1,20}}\))? \]\] (?=[ ]\w|[ ]=)  # an attribute of C23 or C++
     | \b dtype=[\w.]{{1,20}} | \b shape=\([\d, ]{{1,40}}\)
     | \b (?: ZZ | IntegerRing\(\) | Integers\(\) ) [ ]? [|,]
-    | \b \w{{1,20}} [ ]? ! (?=[ ]?\[) | [&\\] (?=\[) | (?<=\]) ~ | (?<=[ ,]) \\ $""",
+    | \b \w{{1,20}} [ ]? ! (?=[ ]?\[) | [&\\] (?=\[) | (?<=\]) ~ | (?<=[ ,]) \\ $ )""",
     re.MULTILINE | re.VERBOSE,
 )
 _NEGATIVE = re.compile(r"(?<![\w)])\((-\d+)\)")
