@@ -129,7 +129,7 @@ def test_signatures_agree_with_the_checkers_own_contracts():
 
 
 def test_the_planner_is_offered_every_set_that_multiplies():
-    products = "_accumulate", "_multiply_add256", "_leaves"
+    products = "_accumulate", "_multiply_add", "_multiply_add256", "_leaves"
     multipliers = [
         kernel_sets()[recipe.cpu][recipe.kernels]
         for recipe, found in shipped()

@@ -1,9 +1,11 @@
-"""ML-KEM's own kernels, as a plan for its ring."""
+"""The kernels of ML-KEM and ML-DSA, as plans for their rings."""
 
 import pytest
 
 from ringmul.generate.planner.ranking import forced
 from ringmul.generate.planner.task import TaskError
+from ringmul.generate.sets import offers
+from ringmul.generate.sets.kernel_set import OwnNtt
 from support.multipliers import TARGETS, built, faults, task_for
 
 
@@ -14,6 +16,11 @@ def test_the_plan_agrees_with_flint(cpu, tmp_path):
         task_for(cpu, "x^256+1", 3329, 3328, "signed_b"),
     ]
     plans = [forced(task, "mlkem") for task in tasks]
+    if "mldsa" in offers(cpu, OwnNtt):
+        plans += [
+            forced(task_for(cpu, "x^256+1", 8380417, None, "words", products=8), "mldsa"),
+            forced(task_for(cpu, "x^256+1", 8380417, 4, "small_words"), "mldsa"),
+        ]
     assert faults(plans, built(plans, tmp_path)) == []
 
 

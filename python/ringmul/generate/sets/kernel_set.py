@@ -47,11 +47,13 @@ class Splits:
 
 @dataclass(frozen=True)
 class OwnNtt:
-    """It takes the one ring that its transform splits, with the kernels of ML-KEM's ring.h."""
+    """It takes the one ring that its transform splits, with `forward`, `inverse` and `reduce`."""
 
     lower: Callable[[Destination], Any]
     ntt: Ntt
     most_terms: int
+    multiply_add: str  # the name of that kernel
+    signed: bool = False  # `reduce` leaves either sign, and the inverse needs it first
 
 
 @dataclass(frozen=True)

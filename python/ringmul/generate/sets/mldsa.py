@@ -6,6 +6,7 @@ the division in a Montgomery product.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 from ringmul.algebra.ntt import Ntt
 from ringmul.generate.backends.armv7m.barrett import BarrettWords, SplitBarrettWords
@@ -22,9 +23,12 @@ from ringmul.generate.kernels.lanewise import Kernel
 from ringmul.generate.kernels.mldsa import INTO_FORWARD, INTO_INVERSE, NTT
 from ringmul.generate.kernels.scalar_ntt import Transforms
 from ringmul.generate.machine.code import Function
-from ringmul.generate.sets.kernel_set import KernelSet
+from ringmul.generate.sets.kernel_set import KernelSet, OwnNtt
 
 Lowering = Callable[[str, bool], list[Function]]
+
+PRODUCT_KERNELS = "multiply_add", "reduce"  # those that the planner takes, with the transforms
+MOST_TERMS = 8  # in a sum by multiply_add
 
 
 def _scale(montgomery: bool) -> int:
@@ -61,8 +65,7 @@ def _vector(transform: Callable[[str, Ntt, int, bool, int], Lowered]) -> Lowerin
     return kernels
 
 
-def _avx2(prefix: str, montgomery: bool) -> Source:
-    file = Source(prefix)
+def _avx2_transforms(file: Source, montgomery: bool) -> Source:
     _require_bounds(
         avx2_ntt.transform(file, "forward", NTT, INTO_FORWARD, inverse=False),
         avx2_ntt.transform(file, "inverse", NTT, INTO_INVERSE, True, _scale(montgomery)),
@@ -70,15 +73,30 @@ def _avx2(prefix: str, montgomery: bool) -> Source:
     return file
 
 
+def _avx2(prefix: str, montgomery: bool) -> Source:
+    return _avx2_transforms(Source(prefix), montgomery)
+
+
 def _ring_kernels() -> dict[str, Kernel]:
     return {name: one for group in mldsa_ring.kernels().values() for name, one in group.items()}
 
 
-def _ring(lower: Callable[[str, Kernel, int], Function]) -> Callable[[str], list[Function]]:
+def _offer(lower: Callable[[Any], object]) -> dict[str, OwnNtt]:
+    return {"mldsa": OwnNtt(lower, NTT, MOST_TERMS, "multiply_add", signed=True)}
+
+
+def _ring(
+    cpu: str, transforms: Lowering, lower: Callable[[str, Kernel, int], Function]
+) -> KernelSet:
     def kernels(prefix: str) -> list[Function]:
         return [lower(f"{prefix}_{name}", one, mldsa.Q) for name, one in _ring_kernels().items()]
 
-    return kernels
+    def product(prefix: str) -> list[Function]:
+        every = _ring_kernels()
+        others = (lower(f"{prefix}_{name}", every[name], mldsa.Q) for name in PRODUCT_KERNELS)
+        return [*transforms(prefix, True), *others]
+
+    return KernelSet(cpu, "mldsa-ring", kernels, _offer(product))
 
 
 def _avx2_ring(prefix: str) -> Source:
@@ -86,6 +104,12 @@ def _avx2_ring(prefix: str) -> Source:
     for name, kernel in _ring_kernels().items():
         avx2_lanewise.lower(file, name, kernel)
     return file
+
+
+def _avx2_product(file: Source) -> None:
+    _avx2_transforms(file, montgomery=True)
+    for name in PRODUCT_KERNELS:
+        avx2_lanewise.lower(file, name, _ring_kernels()[name])
 
 
 # Where few columns share a twiddle, it must be loaded anyway, and a third layer comes cheap.
@@ -101,7 +125,7 @@ KERNEL_SETS = [
     KernelSet("cortex-m3", "mldsa-ntt", _scalar(_CORTEX_M3)),
     KernelSet("cortex-m4", "mldsa-ntt", _scalar(_CORTEX_M4)),
     KernelSet("cortex-m55", "mldsa-ntt", _vector(helium_ntt.transform)),
-    KernelSet("avx2", "mldsa-ring", _avx2_ring),
-    KernelSet("cortex-a72", "mldsa-ring", _ring(neon_lanewise.lower)),
-    KernelSet("cortex-m55", "mldsa-ring", _ring(helium_lanewise.lower)),
+    KernelSet("avx2", "mldsa-ring", _avx2_ring, _offer(_avx2_product)),
+    _ring("cortex-a72", _vector(neon_ntt.transform), neon_lanewise.lower),
+    _ring("cortex-m55", _vector(helium_ntt.transform), helium_lanewise.lower),
 ]

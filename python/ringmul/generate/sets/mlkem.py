@@ -180,7 +180,7 @@ def _ring(
             signature.require_meets(contract[symbol], symbol)
         return lowered
 
-    offer = OwnNtt(product or kernels, mlkem.NTT, mlkem.LARGEST_RANK)
+    offer = OwnNtt(product or kernels, mlkem.NTT, mlkem.LARGEST_RANK, f"multiply_add{N}")
     return KernelSet(cpu, "mlkem", kernels, {"mlkem": offer})
 
 

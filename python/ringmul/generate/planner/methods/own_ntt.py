@@ -30,44 +30,53 @@ from ringmul.generate.planner.task import Task
 from ringmul.generate.sets import offers
 from ringmul.generate.sets.kernel_set import OwnNtt
 
-IMAGE = Array("image", 16)
 
-
-def _program(task: Task, machine: Machine, offer: OwnNtt) -> Program:
-    ntt = offer.ntt
+def _program(task: Task, machines: Sequence[Machine], offer: OwnNtt) -> Program:
+    ntt, length, image = offer.ntt, offer.ntt.n, Array("image", task.r.bits)
     if task.terms > offer.most_terms:
         raise PlanError(f"it sums at most {offer.most_terms} products")
-    names = "forward", "inverse", "reduce", f"multiply_add{ntt.n}"
+    machine = next(one for one in machines if one.bits == image.bits)
+    names = "forward", "inverse", "reduce", offer.multiply_add
     kernels = adopt(machine, task.prefix, offer.lower, only=names)
     forward, inverse, reduce, multiply_add = (kernels[name] for name in names)
-    coefficients, length = Coefficients(task, machine), multiply_add.halfwords(0)
+    coefficients = Coefficients(task, machine)
 
-    def transform(array: Array, source: Pointer, image: Pointer) -> list[Step]:
+    def transform(array: Array, source: Pointer, target: Pointer) -> list[Step]:
         name = "load_small" if array.signed else "load"
-        return [*coefficients.copy(name, (IMAGE, image), (array, source)), forward(image)]
+        return [*coefficients.copy(name, (image, target), (array, source)), forward(target)]
 
     def add_product(total: Pointer, prepared: Pointer) -> list[Step]:
-        """The left factor is one that a scheme would have sampled or unpacked, so it is reduced."""
-        return [*transform(task.a, A, WORK), reduce(WORK), multiply_add(total, WORK, prepared, 0)]
+        """The left factor is one that a scheme would have sampled or unpacked, so it is reduced.
+        A kernel that also takes pieces starts at coefficient 0."""
+        arguments = (total, WORK, prepared, 0)[: len(multiply_add.parameters)]
+        return [*transform(task.a, A, WORK), reduce(WORK), multiply_add(*arguments)]
 
-    kept = WORK + length
-    steps = [*transform(task.b, B, kept), *coefficients.zero("zero", (task.r, R), length)]
-    product = Routine(2 * length, [*steps, *add_product(R, kept), inverse(R), reduce(R)])
+    def finish(total: Pointer) -> list[Step]:
+        ends = (task.r, R), (image, total)
+        if offer.signed:
+            store = coefficients.copy("store", *ends, change=lambda on, a: on.lift(a, ntt.modulus))
+            return [reduce(total), inverse(total), *store]
+        store = [] if total == R else coefficients.copy("store", *ends)
+        return [inverse(total), reduce(total), *store]
+
+    # r holds the sum if that needs no last step, and else the transform of b.
+    total, kept = (WORK + length, R) if offer.signed else (R, WORK + length)
+    steps = [*transform(task.b, B, kept), *coefficients.zero("zero", (image, total), length)]
+    product = Routine(2 * length, [*steps, *add_product(total, kept), *finish(total)])
     sums = None
     if task.products:
-        store = coefficients.copy("store", (task.r, R), (IMAGE, SUM))
         sums = Sums(
             length,
             length,
             Routine(0, transform(task.b, B, PREPARED)),
             Routine(length, add_product(SUM, PREPARED)),
-            Routine(0, [inverse(SUM), reduce(SUM), *store]),
+            Routine(0, finish(SUM)),
         )
     tree = Node.chain(
-        f"NTT modulo {ntt.modulus}, 2^{ntt.layers}, in 16-bit lanes",
+        f"NTT modulo {ntt.modulus}, 2^{ntt.layers}, in {image.bits}-bit lanes",
         f"{ntt.residues} schoolbook products of length {ntt.residue_length}",
     )
-    return Program(IMAGE.bits, tree, product, sums, ["no lane overflows"], [ntt.modulus])
+    return Program(image.bits, tree, product, sums, ["no lane overflows"], [ntt.modulus])
 
 
 def candidates(task: Task, machines: Sequence[Machine]) -> Iterator[Candidate]:
@@ -75,6 +84,6 @@ def candidates(task: Task, machines: Sequence[Machine]) -> Iterator[Candidate]:
     for name, offer in offers(task.cpu, OwnNtt).items():
         n, q = offer.ntt.n, offer.ntt.modulus
         if (ring.n, ring.q, Top.of(ring)) == (n, q, Top.NEGACYCLIC) and (task.small or 0) < q:
-            yield Candidate(name, partial(_program, task, machines[0], offer))
+            yield Candidate(name, partial(_program, task, machines, offer))
         else:
             yield refused(name, f"it takes x^{n}+1, q = {q}, and |b| below q")
