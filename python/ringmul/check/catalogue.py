@@ -48,7 +48,15 @@ def _mldsa(backend: str) -> KernelSet:
 
 
 def _mldsa_ring(backend: str) -> KernelSet:
-    others = "*pack*", "*_power2round", "*_decompose*", "*_exceeds", "*_add_pair", "*_make_hints"
+    others: tuple[str, ...] = (
+        "*pack*",
+        "*_power2round",
+        "*_decompose*",
+        "*_exceeds",
+        "*_add_pair",
+        "*_make_hints",
+    )
+    others += "*_half_bytes", "*_close_gaps", "*_challenge"
     return KernelSet("mldsa", backend, "ring", mldsa.Products(), "ringmul_mldsa_multiply", others)
 
 

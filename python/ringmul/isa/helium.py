@@ -24,6 +24,7 @@ _LOW_REGISTERS = frozenset(range(8))
 # The second source is a vector or a core register.
 VADD = Form("vadd", (_OUT, _IN, SOURCE), _ANY)
 VSUB = Form("vsub", (_OUT, _IN, SOURCE), _ANY)
+VQSUB = Form("vqsub", (_OUT, _IN, SOURCE), _EITHER)
 VMUL = Form("vmul", (_OUT, _IN, SOURCE), _ANY)
 VQDMULH = Form("vqdmulh", (_OUT, _IN, SOURCE), _SIGNED)
 VQRDMULH = Form("vqrdmulh", (_OUT, _IN, SOURCE), _SIGNED)

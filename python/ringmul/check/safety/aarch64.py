@@ -7,10 +7,12 @@ from ringmul.check.safety.core import UNKNOWN_VECTOR, Core, constant
 from ringmul.check.safety.values import (
     OPERATIONS,
     SHIFTS,
+    Span,
     Unsafe,
     Value,
     comparison,
     compute,
+    fits,
     from_cells,
     holds,
     sign_and_zero,
@@ -68,10 +70,10 @@ class AArch64(Core):
             raise ValueError(name)
         elif name[1:] == "18":
             raise Unsafe("changes x18, which belongs to the platform")
-        elif name[0] == "w":
+        elif name[0] == "w" and not (isinstance(value, Span) and fits(value, 4)):
             self.registers[f"x{name[1:]}"] = value % 2**32 if isinstance(value, int) else None
         else:
-            self.registers[name] = value
+            self.registers[f"x{name[1:]}"] = value
 
     def access(self, kind: re.Match[str], operands: Sequence[str]) -> None:
         names = operands[: 2 if kind[4] else 1]

@@ -159,8 +159,10 @@ class Core:
 
     def read(self, address: Value, size: int, alignment: int = 1) -> Sequence[Cell]:
         area, offset = self.locate(address, size, alignment, writes=False)
-        if area.cells is None or isinstance(address, Span):
+        if area.cells is None:
             return (None,) * size
+        if isinstance(address, Span):
+            return (area.any_cell,) * size
         return [area.cells.get(offset + index) for index in range(size)]
 
     def write(self, address: Value, cells: Sequence[Cell], alignment: int = 1) -> None:

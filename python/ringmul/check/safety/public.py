@@ -1,7 +1,6 @@
 """Cores for routines whose inputs are all public. An address may then depend on data, so these
 keep bounds on what rejection sampling makes its addresses from."""
 
-import math
 from collections.abc import Sequence
 
 from ringmul.check.safety.aarch64 import AArch64
@@ -25,14 +24,6 @@ class PublicThumb(Thumb):
 
 
 class PublicHelium(Helium):
-    def load(self, address: Value, count: int, size: int, alignment: int = 1) -> list[Value]:
-        values = super().load(address, count, size, alignment)
-        table = self.locate(address, count * size, alignment, writes=False).area
-        if not isinstance(address, Span) or table.writable or not table.cells or size != 1:
-            return values
-        entries = [cell for cell in table.cells.values() if isinstance(cell, int)]
-        return [Span(0, max(entries), math.gcd(*entries))] * count
-
     def control(self, mnemonic: str, operands: Sequence[str]) -> None:
         if mnemonic == "vshr.u16":
             self.set_lanes(

@@ -15,7 +15,7 @@ from ringmul.check.safety.core import RETURNED, Core, Image, split
 from ringmul.check.safety.helium import Helium
 from ringmul.check.safety.public import PUBLIC_CORES
 from ringmul.check.safety.thumb import CortexM3, Thumb
-from ringmul.check.safety.values import Area, Pointer, Unsafe, Value
+from ringmul.check.safety.values import Area, Pointer, Span, Unsafe, Value, to_cells
 from ringmul.check.safety.x86 import X86
 from ringmul.cpu.trace import Instruction
 
@@ -56,7 +56,9 @@ def values_of(arguments: Sequence[Argument]) -> list[Value]:
     values: list[Value] = []
     for number, one in enumerate(arguments, start=1):
         if isinstance(one, Buffer):
-            area = Area(f"argument {number} ({one.size} bytes)", *one)
+            area = Area(f"argument {number} ({one.size} bytes)", *one[:3])
+            if one.public:
+                area.cells = dict.fromkeys(range(one.size), to_cells(Span(0, 0xFF), 1)[0])
             values.append(Pointer(area, 0))
         elif isinstance(one, Part):
             whole = values[one.argument]

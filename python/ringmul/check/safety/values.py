@@ -1,5 +1,6 @@
 """What a register can hold, and arithmetic on it. None is an unknown value, so maybe a secret."""
 
+import functools
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -21,6 +22,14 @@ class Area:
     writable: bool
     cells: "dict[int, Cell] | None" = field(default=None, repr=False)  # None: nothing is known
     address_bytes: int = 0  # set by the core that can point to it
+
+    @functools.cached_property
+    def any_cell(self) -> "Cell":
+        """What a byte of a constant table is known to be, wherever in it a public address falls."""
+        entries = [cell for cell in (self.cells or {}).values() if isinstance(cell, int)]
+        if self.writable or not entries or len(entries) < self.size:
+            return None
+        return Span(0, max(entries), math.gcd(*entries)), 0, 1
 
 
 class Pointer(NamedTuple):

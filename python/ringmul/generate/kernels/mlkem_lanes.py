@@ -8,7 +8,6 @@ from ringmul.algebra.ntt import Ntt, rounded_quotient
 from ringmul.generate.kernels import mlkem
 from ringmul.generate.kernels.bounds import HALFWORD_LIMIT, WORD_LIMIT, require
 from ringmul.generate.kernels.reducers import Barrett, Factor, montgomery_bound
-from ringmul.generate.kernels.vector_ntt import lanes_of
 from ringmul.generate.signature import (
     Signature,
 )
@@ -58,9 +57,3 @@ def compression_factor(modulus: int, bits: int, shift: int) -> int:
     error = abs(factor * modulus - scale) * (HALFWORD_LIMIT + 1)
     require("twice the error of a quotient", 2 * error, (modulus << shift) - 1)
     return factor
-
-
-def compaction_table() -> list[int]:
-    """For each mask of eight lanes, 16 byte indices that bring those lanes to the front."""
-    kept = ([lane for lane in range(8) if mask >> lane & 1] for mask in range(256))
-    return [byte for lanes in kept for byte in lanes_of([*lanes, *[0] * 8][:8], 2)]

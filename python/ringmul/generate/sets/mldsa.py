@@ -1,20 +1,24 @@
-"""ML-DSA's kernels. "mldsa-ring" has those of kernels/mldsa_ring.py, and "mldsa-ntt" the
-transforms: FIPS 204, Algorithms 41 and 42, in place and in the standard's order.
+"""ML-DSA's kernels. "mldsa-ring" has those of kernels/mldsa_ring.py and the samplers, and
+"mldsa-ntt" the transforms: FIPS 204, Algorithms 41 and 42, in place and in the standard's order.
 
 With the option `montgomery`, the inverse also multiplies by 2^32. That costs nothing, and undoes
 the division in a Montgomery product.
 """
 
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 from ringmul.algebra.ntt import Ntt
 from ringmul.generate.backends.armv7m.barrett import BarrettWords, SplitBarrettWords
 from ringmul.generate.backends.avx2 import lanewise as avx2_lanewise
+from ringmul.generate.backends.avx2 import mldsa as avx2_samplers
 from ringmul.generate.backends.avx2 import ntt as avx2_ntt
 from ringmul.generate.backends.helium import lanewise as helium_lanewise
+from ringmul.generate.backends.helium import mldsa as helium_samplers
 from ringmul.generate.backends.helium import ntt as helium_ntt
 from ringmul.generate.backends.neon import lanewise as neon_lanewise
+from ringmul.generate.backends.neon import mldsa as neon_samplers
 from ringmul.generate.backends.neon import ntt as neon_ntt
 from ringmul.generate.ctext.source import Source
 from ringmul.generate.kernels import mldsa, mldsa_ring
@@ -26,6 +30,8 @@ from ringmul.generate.machine.code import Function
 from ringmul.generate.sets.kernel_set import KernelSet, OwnNtt
 
 Lowering = Callable[[str, bool], list[Function]]
+# Each vector back end has a lowering of these names.
+SAMPLERS = "judge_half_bytes", "close_gaps", "place_challenge"
 
 PRODUCT_KERNELS = "multiply_add", "reduce"  # those that the planner takes, with the transforms
 MOST_TERMS = 8  # in a sum by multiply_add
@@ -86,10 +92,16 @@ def _offer(lower: Callable[[Any], object]) -> dict[str, OwnNtt]:
 
 
 def _ring(
-    cpu: str, transforms: Lowering, lower: Callable[[str, Kernel, int], Function]
+    cpu: str,
+    transforms: Lowering,
+    lower: Callable[[str, Kernel, int], Function],
+    samplers: ModuleType,
 ) -> KernelSet:
     def kernels(prefix: str) -> list[Function]:
-        return [lower(f"{prefix}_{name}", one, mldsa.Q) for name, one in _ring_kernels().items()]
+        return [
+            *(lower(f"{prefix}_{name}", one, mldsa.Q) for name, one in _ring_kernels().items()),
+            *(getattr(samplers, name)(f"{prefix}_{name}") for name in SAMPLERS),
+        ]
 
     def product(prefix: str) -> list[Function]:
         every = _ring_kernels()
@@ -103,6 +115,8 @@ def _avx2_ring(prefix: str) -> Source:
     file = Source(prefix)
     for name, kernel in _ring_kernels().items():
         avx2_lanewise.lower(file, name, kernel)
+    for name in SAMPLERS:
+        getattr(avx2_samplers, name)(file, name)
     return file
 
 
@@ -126,6 +140,6 @@ KERNEL_SETS = [
     KernelSet("cortex-m4", "mldsa-ntt", _scalar(_CORTEX_M4)),
     KernelSet("cortex-m55", "mldsa-ntt", _vector(helium_ntt.transform)),
     KernelSet("avx2", "mldsa-ring", _avx2_ring, _offer(_avx2_product)),
-    _ring("cortex-a72", _vector(neon_ntt.transform), neon_lanewise.lower),
-    _ring("cortex-m55", _vector(helium_ntt.transform), helium_lanewise.lower),
+    _ring("cortex-a72", _vector(neon_ntt.transform), neon_lanewise.lower, neon_samplers),
+    _ring("cortex-m55", _vector(helium_ntt.transform), helium_lanewise.lower, helium_samplers),
 ]

@@ -8,6 +8,7 @@ class Buffer(NamedTuple):
     size: int  # bytes
     alignment: int
     writable: bool
+    public: bool = False  # addresses may be made of its bytes
 
 
 class Part(NamedTuple):
@@ -33,6 +34,10 @@ def writes(size: int, alignment: int = 16) -> Buffer:
 
 def reads_bytes(size: int) -> Buffer:
     return reads(size, alignment=1)
+
+
+def public_bytes(size: int) -> Buffer:
+    return reads_bytes(size)._replace(public=True)
 
 
 def writes_bytes(size: int) -> Buffer:

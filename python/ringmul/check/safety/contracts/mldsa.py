@@ -3,6 +3,7 @@
 from ringmul.check.safety.contracts.arguments import (
     SECRET,
     Contracts,
+    public_bytes,
     reads,
     reads_bytes,
     writes,
@@ -11,6 +12,7 @@ from ringmul.check.safety.contracts.arguments import (
 
 N, POLY_BYTES = 256, 1024
 POLY, NEW_POLY = reads(POLY_BYTES), writes(POLY_BYTES)
+HALVES = 272  # half bytes in a block of SHAKE256
 FIELD_BITS = {"eta2": 3, "eta4": 4, "t1": 10, "t0": 13, "z17": 18, "z19": 20}
 
 
@@ -21,6 +23,16 @@ def contracts(backend: str) -> Contracts:
         r"mldsa_dot(\d)": lambda k: (NEW_POLY, reads(k * POLY_BYTES), reads(k * POLY_BYTES)),
         "mldsa_unpack_candidates": lambda: [
             (writes(4 * count, 4), reads_bytes(3 * count + 8), count) for count in range(8, 57, 8)
+        ],
+        "mldsa_judge_half_bytes": lambda: (
+            writes_bytes(HALVES),
+            writes_bytes(HALVES // 8),
+            reads_bytes(HALVES // 2),
+            SECRET,
+        ),
+        "mldsa_close_gaps": lambda: (writes_bytes(HALVES), public_bytes(HALVES // 8)),
+        "mldsa_place_challenge": lambda: [
+            (NEW_POLY, reads_bytes(weight), reads_bytes(8), weight) for weight in (39, 49, 60)
         ],
         "mldsa_power2round": lambda: (NEW_POLY, NEW_POLY),
         r"mldsa_decompose\d+": lambda: (writes(N), NEW_POLY),

@@ -376,6 +376,124 @@ __attribute__((aligned(32))) static const int32_t ringmul_mldsa_k84[8] = {
     61440, 61440, 61440, 61440, 61440, 61440, 61440, 61440
 };
 
+__attribute__((aligned(32))) static const int8_t ringmul_mldsa_k85[32] = {
+    15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15, 15,
+    15, 15, 15, 15, 15, 15, 15, 15
+};
+
+__attribute__((aligned(32))) static const int8_t ringmul_mldsa_indices86[2048] = {
+    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0,
+    2, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 0,
+    3, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 1, 3, 0, 0, 0, 0, 0, 0, 0, 1, 3, 0, 0, 0, 0, 0,
+    2, 3, 0, 0, 0, 0, 0, 0, 0, 2, 3, 0, 0, 0, 0, 0, 1, 2, 3, 0, 0, 0, 0, 0, 0, 1, 2, 3, 0, 0, 0, 0,
+    4, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 1, 4, 0, 0, 0, 0, 0, 0, 0, 1, 4, 0, 0, 0, 0, 0,
+    2, 4, 0, 0, 0, 0, 0, 0, 0, 2, 4, 0, 0, 0, 0, 0, 1, 2, 4, 0, 0, 0, 0, 0, 0, 1, 2, 4, 0, 0, 0, 0,
+    3, 4, 0, 0, 0, 0, 0, 0, 0, 3, 4, 0, 0, 0, 0, 0, 1, 3, 4, 0, 0, 0, 0, 0, 0, 1, 3, 4, 0, 0, 0, 0,
+    2, 3, 4, 0, 0, 0, 0, 0, 0, 2, 3, 4, 0, 0, 0, 0, 1, 2, 3, 4, 0, 0, 0, 0, 0, 1, 2, 3, 4, 0, 0, 0,
+    5, 0, 0, 0, 0, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0, 0, 1, 5, 0, 0, 0, 0, 0, 0, 0, 1, 5, 0, 0, 0, 0, 0,
+    2, 5, 0, 0, 0, 0, 0, 0, 0, 2, 5, 0, 0, 0, 0, 0, 1, 2, 5, 0, 0, 0, 0, 0, 0, 1, 2, 5, 0, 0, 0, 0,
+    3, 5, 0, 0, 0, 0, 0, 0, 0, 3, 5, 0, 0, 0, 0, 0, 1, 3, 5, 0, 0, 0, 0, 0, 0, 1, 3, 5, 0, 0, 0, 0,
+    2, 3, 5, 0, 0, 0, 0, 0, 0, 2, 3, 5, 0, 0, 0, 0, 1, 2, 3, 5, 0, 0, 0, 0, 0, 1, 2, 3, 5, 0, 0, 0,
+    4, 5, 0, 0, 0, 0, 0, 0, 0, 4, 5, 0, 0, 0, 0, 0, 1, 4, 5, 0, 0, 0, 0, 0, 0, 1, 4, 5, 0, 0, 0, 0,
+    2, 4, 5, 0, 0, 0, 0, 0, 0, 2, 4, 5, 0, 0, 0, 0, 1, 2, 4, 5, 0, 0, 0, 0, 0, 1, 2, 4, 5, 0, 0, 0,
+    3, 4, 5, 0, 0, 0, 0, 0, 0, 3, 4, 5, 0, 0, 0, 0, 1, 3, 4, 5, 0, 0, 0, 0, 0, 1, 3, 4, 5, 0, 0, 0,
+    2, 3, 4, 5, 0, 0, 0, 0, 0, 2, 3, 4, 5, 0, 0, 0, 1, 2, 3, 4, 5, 0, 0, 0, 0, 1, 2, 3, 4, 5, 0, 0,
+    6, 0, 0, 0, 0, 0, 0, 0, 0, 6, 0, 0, 0, 0, 0, 0, 1, 6, 0, 0, 0, 0, 0, 0, 0, 1, 6, 0, 0, 0, 0, 0,
+    2, 6, 0, 0, 0, 0, 0, 0, 0, 2, 6, 0, 0, 0, 0, 0, 1, 2, 6, 0, 0, 0, 0, 0, 0, 1, 2, 6, 0, 0, 0, 0,
+    3, 6, 0, 0, 0, 0, 0, 0, 0, 3, 6, 0, 0, 0, 0, 0, 1, 3, 6, 0, 0, 0, 0, 0, 0, 1, 3, 6, 0, 0, 0, 0,
+    2, 3, 6, 0, 0, 0, 0, 0, 0, 2, 3, 6, 0, 0, 0, 0, 1, 2, 3, 6, 0, 0, 0, 0, 0, 1, 2, 3, 6, 0, 0, 0,
+    4, 6, 0, 0, 0, 0, 0, 0, 0, 4, 6, 0, 0, 0, 0, 0, 1, 4, 6, 0, 0, 0, 0, 0, 0, 1, 4, 6, 0, 0, 0, 0,
+    2, 4, 6, 0, 0, 0, 0, 0, 0, 2, 4, 6, 0, 0, 0, 0, 1, 2, 4, 6, 0, 0, 0, 0, 0, 1, 2, 4, 6, 0, 0, 0,
+    3, 4, 6, 0, 0, 0, 0, 0, 0, 3, 4, 6, 0, 0, 0, 0, 1, 3, 4, 6, 0, 0, 0, 0, 0, 1, 3, 4, 6, 0, 0, 0,
+    2, 3, 4, 6, 0, 0, 0, 0, 0, 2, 3, 4, 6, 0, 0, 0, 1, 2, 3, 4, 6, 0, 0, 0, 0, 1, 2, 3, 4, 6, 0, 0,
+    5, 6, 0, 0, 0, 0, 0, 0, 0, 5, 6, 0, 0, 0, 0, 0, 1, 5, 6, 0, 0, 0, 0, 0, 0, 1, 5, 6, 0, 0, 0, 0,
+    2, 5, 6, 0, 0, 0, 0, 0, 0, 2, 5, 6, 0, 0, 0, 0, 1, 2, 5, 6, 0, 0, 0, 0, 0, 1, 2, 5, 6, 0, 0, 0,
+    3, 5, 6, 0, 0, 0, 0, 0, 0, 3, 5, 6, 0, 0, 0, 0, 1, 3, 5, 6, 0, 0, 0, 0, 0, 1, 3, 5, 6, 0, 0, 0,
+    2, 3, 5, 6, 0, 0, 0, 0, 0, 2, 3, 5, 6, 0, 0, 0, 1, 2, 3, 5, 6, 0, 0, 0, 0, 1, 2, 3, 5, 6, 0, 0,
+    4, 5, 6, 0, 0, 0, 0, 0, 0, 4, 5, 6, 0, 0, 0, 0, 1, 4, 5, 6, 0, 0, 0, 0, 0, 1, 4, 5, 6, 0, 0, 0,
+    2, 4, 5, 6, 0, 0, 0, 0, 0, 2, 4, 5, 6, 0, 0, 0, 1, 2, 4, 5, 6, 0, 0, 0, 0, 1, 2, 4, 5, 6, 0, 0,
+    3, 4, 5, 6, 0, 0, 0, 0, 0, 3, 4, 5, 6, 0, 0, 0, 1, 3, 4, 5, 6, 0, 0, 0, 0, 1, 3, 4, 5, 6, 0, 0,
+    2, 3, 4, 5, 6, 0, 0, 0, 0, 2, 3, 4, 5, 6, 0, 0, 1, 2, 3, 4, 5, 6, 0, 0, 0, 1, 2, 3, 4, 5, 6, 0,
+    7, 0, 0, 0, 0, 0, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0, 1, 7, 0, 0, 0, 0, 0, 0, 0, 1, 7, 0, 0, 0, 0, 0,
+    2, 7, 0, 0, 0, 0, 0, 0, 0, 2, 7, 0, 0, 0, 0, 0, 1, 2, 7, 0, 0, 0, 0, 0, 0, 1, 2, 7, 0, 0, 0, 0,
+    3, 7, 0, 0, 0, 0, 0, 0, 0, 3, 7, 0, 0, 0, 0, 0, 1, 3, 7, 0, 0, 0, 0, 0, 0, 1, 3, 7, 0, 0, 0, 0,
+    2, 3, 7, 0, 0, 0, 0, 0, 0, 2, 3, 7, 0, 0, 0, 0, 1, 2, 3, 7, 0, 0, 0, 0, 0, 1, 2, 3, 7, 0, 0, 0,
+    4, 7, 0, 0, 0, 0, 0, 0, 0, 4, 7, 0, 0, 0, 0, 0, 1, 4, 7, 0, 0, 0, 0, 0, 0, 1, 4, 7, 0, 0, 0, 0,
+    2, 4, 7, 0, 0, 0, 0, 0, 0, 2, 4, 7, 0, 0, 0, 0, 1, 2, 4, 7, 0, 0, 0, 0, 0, 1, 2, 4, 7, 0, 0, 0,
+    3, 4, 7, 0, 0, 0, 0, 0, 0, 3, 4, 7, 0, 0, 0, 0, 1, 3, 4, 7, 0, 0, 0, 0, 0, 1, 3, 4, 7, 0, 0, 0,
+    2, 3, 4, 7, 0, 0, 0, 0, 0, 2, 3, 4, 7, 0, 0, 0, 1, 2, 3, 4, 7, 0, 0, 0, 0, 1, 2, 3, 4, 7, 0, 0,
+    5, 7, 0, 0, 0, 0, 0, 0, 0, 5, 7, 0, 0, 0, 0, 0, 1, 5, 7, 0, 0, 0, 0, 0, 0, 1, 5, 7, 0, 0, 0, 0,
+    2, 5, 7, 0, 0, 0, 0, 0, 0, 2, 5, 7, 0, 0, 0, 0, 1, 2, 5, 7, 0, 0, 0, 0, 0, 1, 2, 5, 7, 0, 0, 0,
+    3, 5, 7, 0, 0, 0, 0, 0, 0, 3, 5, 7, 0, 0, 0, 0, 1, 3, 5, 7, 0, 0, 0, 0, 0, 1, 3, 5, 7, 0, 0, 0,
+    2, 3, 5, 7, 0, 0, 0, 0, 0, 2, 3, 5, 7, 0, 0, 0, 1, 2, 3, 5, 7, 0, 0, 0, 0, 1, 2, 3, 5, 7, 0, 0,
+    4, 5, 7, 0, 0, 0, 0, 0, 0, 4, 5, 7, 0, 0, 0, 0, 1, 4, 5, 7, 0, 0, 0, 0, 0, 1, 4, 5, 7, 0, 0, 0,
+    2, 4, 5, 7, 0, 0, 0, 0, 0, 2, 4, 5, 7, 0, 0, 0, 1, 2, 4, 5, 7, 0, 0, 0, 0, 1, 2, 4, 5, 7, 0, 0,
+    3, 4, 5, 7, 0, 0, 0, 0, 0, 3, 4, 5, 7, 0, 0, 0, 1, 3, 4, 5, 7, 0, 0, 0, 0, 1, 3, 4, 5, 7, 0, 0,
+    2, 3, 4, 5, 7, 0, 0, 0, 0, 2, 3, 4, 5, 7, 0, 0, 1, 2, 3, 4, 5, 7, 0, 0, 0, 1, 2, 3, 4, 5, 7, 0,
+    6, 7, 0, 0, 0, 0, 0, 0, 0, 6, 7, 0, 0, 0, 0, 0, 1, 6, 7, 0, 0, 0, 0, 0, 0, 1, 6, 7, 0, 0, 0, 0,
+    2, 6, 7, 0, 0, 0, 0, 0, 0, 2, 6, 7, 0, 0, 0, 0, 1, 2, 6, 7, 0, 0, 0, 0, 0, 1, 2, 6, 7, 0, 0, 0,
+    3, 6, 7, 0, 0, 0, 0, 0, 0, 3, 6, 7, 0, 0, 0, 0, 1, 3, 6, 7, 0, 0, 0, 0, 0, 1, 3, 6, 7, 0, 0, 0,
+    2, 3, 6, 7, 0, 0, 0, 0, 0, 2, 3, 6, 7, 0, 0, 0, 1, 2, 3, 6, 7, 0, 0, 0, 0, 1, 2, 3, 6, 7, 0, 0,
+    4, 6, 7, 0, 0, 0, 0, 0, 0, 4, 6, 7, 0, 0, 0, 0, 1, 4, 6, 7, 0, 0, 0, 0, 0, 1, 4, 6, 7, 0, 0, 0,
+    2, 4, 6, 7, 0, 0, 0, 0, 0, 2, 4, 6, 7, 0, 0, 0, 1, 2, 4, 6, 7, 0, 0, 0, 0, 1, 2, 4, 6, 7, 0, 0,
+    3, 4, 6, 7, 0, 0, 0, 0, 0, 3, 4, 6, 7, 0, 0, 0, 1, 3, 4, 6, 7, 0, 0, 0, 0, 1, 3, 4, 6, 7, 0, 0,
+    2, 3, 4, 6, 7, 0, 0, 0, 0, 2, 3, 4, 6, 7, 0, 0, 1, 2, 3, 4, 6, 7, 0, 0, 0, 1, 2, 3, 4, 6, 7, 0,
+    5, 6, 7, 0, 0, 0, 0, 0, 0, 5, 6, 7, 0, 0, 0, 0, 1, 5, 6, 7, 0, 0, 0, 0, 0, 1, 5, 6, 7, 0, 0, 0,
+    2, 5, 6, 7, 0, 0, 0, 0, 0, 2, 5, 6, 7, 0, 0, 0, 1, 2, 5, 6, 7, 0, 0, 0, 0, 1, 2, 5, 6, 7, 0, 0,
+    3, 5, 6, 7, 0, 0, 0, 0, 0, 3, 5, 6, 7, 0, 0, 0, 1, 3, 5, 6, 7, 0, 0, 0, 0, 1, 3, 5, 6, 7, 0, 0,
+    2, 3, 5, 6, 7, 0, 0, 0, 0, 2, 3, 5, 6, 7, 0, 0, 1, 2, 3, 5, 6, 7, 0, 0, 0, 1, 2, 3, 5, 6, 7, 0,
+    4, 5, 6, 7, 0, 0, 0, 0, 0, 4, 5, 6, 7, 0, 0, 0, 1, 4, 5, 6, 7, 0, 0, 0, 0, 1, 4, 5, 6, 7, 0, 0,
+    2, 4, 5, 6, 7, 0, 0, 0, 0, 2, 4, 5, 6, 7, 0, 0, 1, 2, 4, 5, 6, 7, 0, 0, 0, 1, 2, 4, 5, 6, 7, 0,
+    3, 4, 5, 6, 7, 0, 0, 0, 0, 3, 4, 5, 6, 7, 0, 0, 1, 3, 4, 5, 6, 7, 0, 0, 0, 1, 3, 4, 5, 6, 7, 0,
+    2, 3, 4, 5, 6, 7, 0, 0, 0, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7, 0, 0, 1, 2, 3, 4, 5, 6, 7
+};
+
+__attribute__((aligned(32))) static const int8_t ringmul_mldsa_counts87[256] = {
+    0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5,
+    1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5, 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6,
+    1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5, 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6,
+    2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6, 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7,
+    1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5, 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6,
+    2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6, 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7,
+    2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6, 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7,
+    3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7, 4, 5, 5, 6, 5, 6, 6, 7, 5, 6, 6, 7, 6, 7, 7, 8
+};
+
+__attribute__((aligned(32))) static const int8_t ringmul_mldsa_k88[32] = {
+    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,
+    26, 27, 28, 29, 30, 31
+};
+
+__attribute__((aligned(32))) static const int8_t ringmul_mldsa_k89[32] = {
+    32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55,
+    56, 57, 58, 59, 60, 61, 62, 63
+};
+
+__attribute__((aligned(32))) static const int8_t ringmul_mldsa_k90[32] = {
+    1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1
+};
+
+__attribute__((aligned(32))) static const int8_t ringmul_mldsa_k91[32] = {
+    31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31, 31,
+    31, 31, 31, 31, 31, 31, 31, 31
+};
+
+__attribute__((aligned(32))) static const int32_t ringmul_mldsa_k92[8] = {
+    0, 32, 64, 96, 128, 160, 192, 224
+};
+
+__attribute__((aligned(32))) static const int32_t ringmul_mldsa_k93[8] = {
+    255, 255, 255, 255, 255, 255, 255, 255
+};
+
+__attribute__((aligned(32))) static const int32_t ringmul_mldsa_k94[8] = {
+    INT32_MIN, INT32_MIN, INT32_MIN, INT32_MIN, INT32_MIN, INT32_MIN, INT32_MIN, INT32_MIN
+};
+
+__attribute__((aligned(32))) static const int64_t ringmul_mldsa_k95[4] = {
+    1, 1, 1, 1
+};
+
 /* r = a b / 2^32.
  * r: 256 x int32_t, aligned 16, writes [-8380416, 8380416]
  * a: 256 x int32_t, aligned 16, reads [-8380416, 8380416]
@@ -3022,4 +3140,222 @@ void ringmul_mldsa_pack6(uint8_t *bytes, const uint8_t *values) {
     const long long v50 = _mm256_extract_epi64(v43, 3);
     const uint64_t piece51 = (uint64_t)v50;
     __builtin_memcpy(bytes + 184, &piece51, 8);
+}
+
+/* Writes each half byte to a byte, and a bit of `kept` for each, set if it is below `limit`.
+ * halves: 272 bytes, writes [0, 15]
+ * kept: 34 bytes, writes any
+ * block: 136 bytes, reads any */
+void ringmul_mldsa_judge_half_bytes(uint8_t *halves, uint8_t *kept, const uint8_t *block, uint32_t limit);
+void ringmul_mldsa_judge_half_bytes(uint8_t *halves, uint8_t *kept, const uint8_t *block, uint32_t limit) {
+    const __m256i v0 = _mm256_set1_epi8((char)limit);
+    const __m128i v1 = _mm_loadu_si128((const __m128i *)(block));
+    const __m256i v2 = _mm256_cvtepu8_epi16(v1);
+    const __m256i v3 = _mm256_slli_epi16(v2, 4);
+    const __m256i v4 = _mm256_or_si256(v2, v3);
+    const __m256i k5 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k85));
+    const __m256i v6 = _mm256_and_si256(v4, k5);
+    _mm256_storeu_si256((__m256i *)(halves), v6);
+    const __m256i v7 = _mm256_cmpgt_epi8(v0, v6);
+    const int v8 = _mm256_movemask_epi8(v7);
+    const uint32_t piece9 = (uint32_t)v8;
+    __builtin_memcpy(kept, &piece9, 4);
+    const __m128i v10 = _mm_loadu_si128((const __m128i *)(block + 16));
+    const __m256i v11 = _mm256_cvtepu8_epi16(v10);
+    const __m256i v12 = _mm256_slli_epi16(v11, 4);
+    const __m256i v13 = _mm256_or_si256(v11, v12);
+    const __m256i k14 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k85));
+    const __m256i v15 = _mm256_and_si256(v13, k14);
+    _mm256_storeu_si256((__m256i *)(halves + 32), v15);
+    const __m256i v16 = _mm256_cmpgt_epi8(v0, v15);
+    const int v17 = _mm256_movemask_epi8(v16);
+    const uint32_t piece18 = (uint32_t)v17;
+    __builtin_memcpy(kept + 4, &piece18, 4);
+    const __m128i v19 = _mm_loadu_si128((const __m128i *)(block + 32));
+    const __m256i v20 = _mm256_cvtepu8_epi16(v19);
+    const __m256i v21 = _mm256_slli_epi16(v20, 4);
+    const __m256i v22 = _mm256_or_si256(v20, v21);
+    const __m256i k23 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k85));
+    const __m256i v24 = _mm256_and_si256(v22, k23);
+    _mm256_storeu_si256((__m256i *)(halves + 64), v24);
+    const __m256i v25 = _mm256_cmpgt_epi8(v0, v24);
+    const int v26 = _mm256_movemask_epi8(v25);
+    const uint32_t piece27 = (uint32_t)v26;
+    __builtin_memcpy(kept + 8, &piece27, 4);
+    const __m128i v28 = _mm_loadu_si128((const __m128i *)(block + 48));
+    const __m256i v29 = _mm256_cvtepu8_epi16(v28);
+    const __m256i v30 = _mm256_slli_epi16(v29, 4);
+    const __m256i v31 = _mm256_or_si256(v29, v30);
+    const __m256i k32 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k85));
+    const __m256i v33 = _mm256_and_si256(v31, k32);
+    _mm256_storeu_si256((__m256i *)(halves + 96), v33);
+    const __m256i v34 = _mm256_cmpgt_epi8(v0, v33);
+    const int v35 = _mm256_movemask_epi8(v34);
+    const uint32_t piece36 = (uint32_t)v35;
+    __builtin_memcpy(kept + 12, &piece36, 4);
+    const __m128i v37 = _mm_loadu_si128((const __m128i *)(block + 64));
+    const __m256i v38 = _mm256_cvtepu8_epi16(v37);
+    const __m256i v39 = _mm256_slli_epi16(v38, 4);
+    const __m256i v40 = _mm256_or_si256(v38, v39);
+    const __m256i k41 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k85));
+    const __m256i v42 = _mm256_and_si256(v40, k41);
+    _mm256_storeu_si256((__m256i *)(halves + 128), v42);
+    const __m256i v43 = _mm256_cmpgt_epi8(v0, v42);
+    const int v44 = _mm256_movemask_epi8(v43);
+    const uint32_t piece45 = (uint32_t)v44;
+    __builtin_memcpy(kept + 16, &piece45, 4);
+    const __m128i v46 = _mm_loadu_si128((const __m128i *)(block + 80));
+    const __m256i v47 = _mm256_cvtepu8_epi16(v46);
+    const __m256i v48 = _mm256_slli_epi16(v47, 4);
+    const __m256i v49 = _mm256_or_si256(v47, v48);
+    const __m256i k50 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k85));
+    const __m256i v51 = _mm256_and_si256(v49, k50);
+    _mm256_storeu_si256((__m256i *)(halves + 160), v51);
+    const __m256i v52 = _mm256_cmpgt_epi8(v0, v51);
+    const int v53 = _mm256_movemask_epi8(v52);
+    const uint32_t piece54 = (uint32_t)v53;
+    __builtin_memcpy(kept + 20, &piece54, 4);
+    const __m128i v55 = _mm_loadu_si128((const __m128i *)(block + 96));
+    const __m256i v56 = _mm256_cvtepu8_epi16(v55);
+    const __m256i v57 = _mm256_slli_epi16(v56, 4);
+    const __m256i v58 = _mm256_or_si256(v56, v57);
+    const __m256i k59 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k85));
+    const __m256i v60 = _mm256_and_si256(v58, k59);
+    _mm256_storeu_si256((__m256i *)(halves + 192), v60);
+    const __m256i v61 = _mm256_cmpgt_epi8(v0, v60);
+    const int v62 = _mm256_movemask_epi8(v61);
+    const uint32_t piece63 = (uint32_t)v62;
+    __builtin_memcpy(kept + 24, &piece63, 4);
+    const __m128i v64 = _mm_loadu_si128((const __m128i *)(block + 112));
+    const __m256i v65 = _mm256_cvtepu8_epi16(v64);
+    const __m256i v66 = _mm256_slli_epi16(v65, 4);
+    const __m256i v67 = _mm256_or_si256(v65, v66);
+    const __m256i k68 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k85));
+    const __m256i v69 = _mm256_and_si256(v67, k68);
+    _mm256_storeu_si256((__m256i *)(halves + 224), v69);
+    const __m256i v70 = _mm256_cmpgt_epi8(v0, v69);
+    const int v71 = _mm256_movemask_epi8(v70);
+    const uint32_t piece72 = (uint32_t)v71;
+    __builtin_memcpy(kept + 28, &piece72, 4);
+    const __m128i v73 = _mm_loadu_si128((const __m128i *)(block + 120));
+    const __m256i v74 = _mm256_cvtepu8_epi16(v73);
+    const __m256i v75 = _mm256_slli_epi16(v74, 4);
+    const __m256i v76 = _mm256_or_si256(v74, v75);
+    const __m256i k77 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k85));
+    const __m256i v78 = _mm256_and_si256(v76, k77);
+    _mm256_storeu_si256((__m256i *)(halves + 240), v78);
+    const __m256i v79 = _mm256_cmpgt_epi8(v0, v78);
+    const int v80 = _mm256_movemask_epi8(v79);
+    const uint32_t piece81 = (uint32_t)v80;
+    __builtin_memcpy(kept + 30, &piece81, 4);
+}
+
+/* Moves the kept ones to the front, and returns their count. `kept` is public.
+ * halves: 272 bytes, reads any, writes any
+ * kept: 34 bytes, reads any */
+size_t ringmul_mldsa_close_gaps(uint8_t *halves, const uint8_t *kept);
+size_t ringmul_mldsa_close_gaps(uint8_t *halves, const uint8_t *kept) {
+    uint8_t *end = halves;
+    #pragma GCC unroll 1
+    for (size_t i1 = 0; i1 < 17; i1++) {
+        size_t mask0 = kept[2 * i1];
+        const __m128i v1 = _mm_loadl_epi64((const __m128i *)(ringmul_mldsa_indices86 + 8 * mask0));
+        const __m128i v2 = _mm_loadl_epi64((const __m128i *)(halves + 16 * i1));
+        const __m128i v3 = _mm_shuffle_epi8(v2, v1);
+        _mm_storel_epi64((__m128i *)(end), v3);
+        end += ringmul_mldsa_counts87[mask0];
+        size_t mask4 = kept[2 * i1 + 1];
+        const __m128i v5 = _mm_loadl_epi64((const __m128i *)(ringmul_mldsa_indices86 + 8 * mask4));
+        const __m128i v6 = _mm_loadl_epi64((const __m128i *)(halves + 16 * i1 + 8));
+        const __m128i v7 = _mm_shuffle_epi8(v6, v5);
+        _mm_storel_epi64((__m128i *)(end), v7);
+        end += ringmul_mldsa_counts87[mask4];
+    }
+    return (size_t)(end - halves);
+}
+
+/* For each i from 256 - weight on, c[i] = c[j] and c[j] = 1 or -1, with j from `places`.
+ * c: 256 x int32_t, aligned 16, writes [-1, 1]
+ * places: weight bytes, reads any
+ * signs: 8 bytes, reads any */
+void ringmul_mldsa_place_challenge(int32_t *c, const uint8_t *places, const uint8_t *signs, size_t weight);
+void ringmul_mldsa_place_challenge(int32_t *c, const uint8_t *places, const uint8_t *signs, size_t weight) {
+    const __m256i v0 = _mm256_set1_epi8((char)(256 - weight));
+    const __m256i k1 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k88));
+    const __m256i k2 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k89));
+    const __m256i v3 = _mm256_add_epi8(v0, k1);
+    const __m256i v4 = _mm256_add_epi8(v0, k2);
+    __m256i followed5 = v0;
+    __m256i followed6 = v0;
+    __m256i i7 = v0;
+    #pragma GCC unroll 1
+    for (size_t i1 = 0; i1 < weight; i1++) {
+        const __m256i v8 = _mm256_set1_epi8((char)places[i1]);
+        const __m256i v9 = _mm256_cmpeq_epi8(followed5, v8);
+        const __m256i v10 = _mm256_and_si256(v9, i7);
+        const __m256i v11 = _mm256_max_epu8(followed5, v10);
+        const __m256i v12 = _mm256_cmpeq_epi8(v3, i7);
+        const __m256i v13 = _mm256_blendv_epi8(v11, v8, v12);
+        followed5 = v13;
+        const __m256i v14 = _mm256_cmpeq_epi8(followed6, v8);
+        const __m256i v15 = _mm256_and_si256(v14, i7);
+        const __m256i v16 = _mm256_max_epu8(followed6, v15);
+        const __m256i v17 = _mm256_cmpeq_epi8(v4, i7);
+        const __m256i v18 = _mm256_blendv_epi8(v16, v8, v17);
+        followed6 = v18;
+        const __m256i k19 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k90));
+        const __m256i v20 = _mm256_add_epi8(i7, k19);
+        i7 = v20;
+    }
+    const __m256i k21 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k91));
+    const __m256i v22 = _mm256_srli_epi16(followed5, 3);
+    const __m256i v23 = _mm256_and_si256(v22, k21);
+    const __m256i v24 = _mm256_slli_epi16(followed5, 5);
+    const __m256i v25 = _mm256_andnot_si256(k21, v24);
+    const __m256i v26 = _mm256_or_si256(v23, v25);
+    _mm256_storeu_si256((__m256i *)(((uint8_t *)c)), v26);
+    const __m256i v27 = _mm256_srli_epi16(followed6, 3);
+    const __m256i v28 = _mm256_and_si256(v27, k21);
+    const __m256i v29 = _mm256_slli_epi16(followed6, 5);
+    const __m256i v30 = _mm256_andnot_si256(k21, v29);
+    const __m256i v31 = _mm256_or_si256(v28, v30);
+    _mm256_storeu_si256((__m256i *)(((uint8_t *)c) + 32), v31);
+    const __m128i v32 = _mm_loadl_epi64((const __m128i *)(signs));
+    const __m256i v33 = _mm256_broadcastq_epi64(v32);
+    __m256i sum34 = v33;
+    const __m256i v35 = _mm256_setzero_si256();
+    __m256i bitmap36 = v35;
+    const __m256i v37 = _mm256_setzero_si256();
+    __m256i bitmap38 = v37;
+    #pragma GCC unroll 1
+    for (size_t i1 = 0; i1 < weight; i1++) {
+        const __m256i v39 = _mm256_set1_epi8((char)((uint8_t *)c)[i1]);
+        const __m256i k40 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k92));
+        const __m256i v41 = _mm256_sub_epi8(v39, k40);
+        const __m256i k42 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k93));
+        const __m256i v43 = _mm256_and_si256(v41, k42);
+        const __m256i k44 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k94));
+        const __m256i v45 = _mm256_srlv_epi32(k44, v43);
+        const __m256i k46 = _mm256_loadu_si256((const __m256i *)(ringmul_mldsa_k95));
+        const __m256i v47 = _mm256_and_si256(sum34, k46);
+        const __m256i v48 = _mm256_cmpeq_epi64(v47, k46);
+        const __m256i v49 = _mm256_srli_epi64(sum34, 1);
+        sum34 = v49;
+        const __m256i v50 = _mm256_or_si256(bitmap36, v45);
+        bitmap36 = v50;
+        const __m256i v51 = _mm256_and_si256(v45, v48);
+        const __m256i v52 = _mm256_or_si256(bitmap38, v51);
+        bitmap38 = v52;
+    }
+    #pragma GCC unroll 1
+    for (size_t i1 = 0; i1 < 32; i1++) {
+        const __m256i v53 = _mm256_srli_epi32(bitmap36, 31);
+        const __m256i v54 = _mm256_srai_epi32(bitmap38, 31);
+        const __m256i v55 = _mm256_or_si256(v53, v54);
+        _mm256_storeu_si256((__m256i *)(c + 8 * i1), v55);
+        const __m256i v56 = _mm256_add_epi32(bitmap36, bitmap36);
+        bitmap36 = v56;
+        const __m256i v57 = _mm256_add_epi32(bitmap38, bitmap38);
+        bitmap38 = v57;
+    }
 }

@@ -2305,6 +2305,409 @@ ringmul_mldsa_pack6_table0:
     .word 6, 9
     .size ringmul_mldsa_pack6_table0, . - ringmul_mldsa_pack6_table0
 
+/* void ringmul_mldsa_judge_half_bytes(uint8_t *halves, uint8_t *kept, const uint8_t *block,
+ * uint32_t limit)
+ * Writes each half byte to a byte, and a bit of `kept` for each, set if it is below `limit`.
+ * halves: 272 bytes, writes [0, 15]
+ * kept: 34 bytes, writes any
+ * block: 136 bytes, reads any */
+    .section .text.ringmul_mldsa_judge_half_bytes,"ax",%progbits
+    .global ringmul_mldsa_judge_half_bytes
+    .type ringmul_mldsa_judge_half_bytes, %function
+    .p2align 2
+ringmul_mldsa_judge_half_bytes:
+    begin_code
+    push {r4, lr}
+    unwind_pushed 4, r4, lr
+    vpush {d8, d9, d10, d11}
+    unwind_pushed 8, d8, d9, d10, d11
+    movw r12, #:lower16:ringmul_mldsa_judge_half_bytes_table0
+    movt r12, #:upper16:ringmul_mldsa_judge_half_bytes_table0
+    vldrw.u32 q0, [r12]
+    vldrw.u32 q1, [r12, #16]
+    movw r12, #0x1001
+    /* sixteen half bytes */
+    vldrb.u32 q2, [r2], #4
+    vmul.i32 q2, q2, r12
+    vand q2, q2, q0
+    vstrb.16 q2, [r0], #8
+    vldrb.u32 q3, [r2], #4
+    vmul.i32 q4, q3, r12
+    vsub.i16 q3, q2, r3
+    mov lr, #16
+    .p2align 2
+1:
+    vldrb.u32 q2, [r2], #4
+    vand q4, q4, q0
+    vmul.i32 q2, q2, r12
+    vsub.i16 q5, q4, r3
+    vstrb.16 q4, [r0], #8
+    vand q2, q2, q0
+    vstrb.16 q2, [r0], #8
+    vshr.u16 q3, q3, #15
+    vmlav.u16 r4, q3, q1
+    vldrb.u32 q3, [r2], #4
+    vmul.i32 q4, q3, r12
+    vshr.u16 q3, q5, #15
+    strb r4, [r1], #1
+    vmlav.u16 r4, q3, q1
+    vsub.i16 q3, q2, r3
+    strb r4, [r1], #1
+    le lr, 1b
+    vand q4, q4, q0
+    vsub.i16 q5, q4, r3
+    vstrb.16 q4, [r0], #8
+    vshr.u16 q3, q3, #15
+    vmlav.u16 r4, q3, q1
+    vshr.u16 q3, q5, #15
+    strb r4, [r1], #1
+    vmlav.u16 r4, q3, q1
+    strb r4, [r1], #1
+    vpop {d8, d9, d10, d11}
+    .cfi_restore_state
+    pop {r4, pc}
+    end_code
+    .size ringmul_mldsa_judge_half_bytes, . - ringmul_mldsa_judge_half_bytes
+    .section .rodata.ringmul_mldsa_judge_half_bytes_table0,"a",%progbits
+    .type ringmul_mldsa_judge_half_bytes_table0, %object
+    .p2align 4
+ringmul_mldsa_judge_half_bytes_table0:
+    .short 15, 15, 15, 15, 15, 15, 15, 15, 1, 2, 4, 8, 16, 32, 64, 128
+    .size ringmul_mldsa_judge_half_bytes_table0, . - ringmul_mldsa_judge_half_bytes_table0
+
+/* size_t ringmul_mldsa_close_gaps(uint8_t *halves, const uint8_t *kept)
+ * Moves the kept ones to the front, and returns their count. `kept` is public.
+ * halves: 272 bytes, reads any, writes any
+ * kept: 34 bytes, reads any */
+    .section .text.ringmul_mldsa_close_gaps,"ax",%progbits
+    .global ringmul_mldsa_close_gaps
+    .type ringmul_mldsa_close_gaps, %function
+    .p2align 2
+ringmul_mldsa_close_gaps:
+    begin_code
+    push {r4, r5, r6, r7, lr}
+    unwind_pushed 4, r4, r5, r6, r7, lr
+    mov r2, r0
+    mov r3, r0
+    movw r12, #:lower16:ringmul_mldsa_close_gaps_offsets
+    movt r12, #:upper16:ringmul_mldsa_close_gaps_offsets
+    movw r4, #:lower16:ringmul_mldsa_close_gaps_counts
+    movt r4, #:upper16:ringmul_mldsa_close_gaps_counts
+    /* eight half bytes */
+    ldrb r6, [r1], #1
+    add r5, r12, r6, lsl #3
+    vldrb.u16 q0, [r5]
+    mov lr, #33
+    .p2align 2
+1:
+    ldrb r7, [r4, r6]
+    ldrb r6, [r1], #1
+    vldrb.u16 q1, [r2], #8
+    vstrb.16 q1, [r3, q0]
+    add r5, r12, r6, lsl #3
+    vldrb.u16 q0, [r5]
+    add r3, r3, r7
+    le lr, 1b
+    ldrb r7, [r4, r6]
+    vldrb.u16 q1, [r2], #8
+    vstrb.16 q1, [r3, q0]
+    add r3, r3, r7
+    sub r0, r3, r0
+    pop {r4, r5, r6, r7, pc}
+    end_code
+    .size ringmul_mldsa_close_gaps, . - ringmul_mldsa_close_gaps
+    .section .rodata.ringmul_mldsa_close_gaps_offsets,"a",%progbits
+    .type ringmul_mldsa_close_gaps_offsets, %object
+    .p2align 4
+ringmul_mldsa_close_gaps_offsets:
+    .byte 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7
+    .byte 1, 0, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7
+    .byte 1, 2, 0, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 5, 6, 7
+    .byte 2, 0, 1, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7
+    .byte 1, 2, 3, 0, 4, 5, 6, 7, 0, 2, 3, 1, 4, 5, 6, 7
+    .byte 2, 0, 3, 1, 4, 5, 6, 7, 0, 1, 3, 2, 4, 5, 6, 7
+    .byte 2, 3, 0, 1, 4, 5, 6, 7, 0, 3, 1, 2, 4, 5, 6, 7
+    .byte 3, 0, 1, 2, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7
+    .byte 1, 2, 3, 4, 0, 5, 6, 7, 0, 2, 3, 4, 1, 5, 6, 7
+    .byte 2, 0, 3, 4, 1, 5, 6, 7, 0, 1, 3, 4, 2, 5, 6, 7
+    .byte 2, 3, 0, 4, 1, 5, 6, 7, 0, 3, 1, 4, 2, 5, 6, 7
+    .byte 3, 0, 1, 4, 2, 5, 6, 7, 0, 1, 2, 4, 3, 5, 6, 7
+    .byte 2, 3, 4, 0, 1, 5, 6, 7, 0, 3, 4, 1, 2, 5, 6, 7
+    .byte 3, 0, 4, 1, 2, 5, 6, 7, 0, 1, 4, 2, 3, 5, 6, 7
+    .byte 3, 4, 0, 1, 2, 5, 6, 7, 0, 4, 1, 2, 3, 5, 6, 7
+    .byte 4, 0, 1, 2, 3, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7
+    .byte 1, 2, 3, 4, 5, 0, 6, 7, 0, 2, 3, 4, 5, 1, 6, 7
+    .byte 2, 0, 3, 4, 5, 1, 6, 7, 0, 1, 3, 4, 5, 2, 6, 7
+    .byte 2, 3, 0, 4, 5, 1, 6, 7, 0, 3, 1, 4, 5, 2, 6, 7
+    .byte 3, 0, 1, 4, 5, 2, 6, 7, 0, 1, 2, 4, 5, 3, 6, 7
+    .byte 2, 3, 4, 0, 5, 1, 6, 7, 0, 3, 4, 1, 5, 2, 6, 7
+    .byte 3, 0, 4, 1, 5, 2, 6, 7, 0, 1, 4, 2, 5, 3, 6, 7
+    .byte 3, 4, 0, 1, 5, 2, 6, 7, 0, 4, 1, 2, 5, 3, 6, 7
+    .byte 4, 0, 1, 2, 5, 3, 6, 7, 0, 1, 2, 3, 5, 4, 6, 7
+    .byte 2, 3, 4, 5, 0, 1, 6, 7, 0, 3, 4, 5, 1, 2, 6, 7
+    .byte 3, 0, 4, 5, 1, 2, 6, 7, 0, 1, 4, 5, 2, 3, 6, 7
+    .byte 3, 4, 0, 5, 1, 2, 6, 7, 0, 4, 1, 5, 2, 3, 6, 7
+    .byte 4, 0, 1, 5, 2, 3, 6, 7, 0, 1, 2, 5, 3, 4, 6, 7
+    .byte 3, 4, 5, 0, 1, 2, 6, 7, 0, 4, 5, 1, 2, 3, 6, 7
+    .byte 4, 0, 5, 1, 2, 3, 6, 7, 0, 1, 5, 2, 3, 4, 6, 7
+    .byte 4, 5, 0, 1, 2, 3, 6, 7, 0, 5, 1, 2, 3, 4, 6, 7
+    .byte 5, 0, 1, 2, 3, 4, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7
+    .byte 1, 2, 3, 4, 5, 6, 0, 7, 0, 2, 3, 4, 5, 6, 1, 7
+    .byte 2, 0, 3, 4, 5, 6, 1, 7, 0, 1, 3, 4, 5, 6, 2, 7
+    .byte 2, 3, 0, 4, 5, 6, 1, 7, 0, 3, 1, 4, 5, 6, 2, 7
+    .byte 3, 0, 1, 4, 5, 6, 2, 7, 0, 1, 2, 4, 5, 6, 3, 7
+    .byte 2, 3, 4, 0, 5, 6, 1, 7, 0, 3, 4, 1, 5, 6, 2, 7
+    .byte 3, 0, 4, 1, 5, 6, 2, 7, 0, 1, 4, 2, 5, 6, 3, 7
+    .byte 3, 4, 0, 1, 5, 6, 2, 7, 0, 4, 1, 2, 5, 6, 3, 7
+    .byte 4, 0, 1, 2, 5, 6, 3, 7, 0, 1, 2, 3, 5, 6, 4, 7
+    .byte 2, 3, 4, 5, 0, 6, 1, 7, 0, 3, 4, 5, 1, 6, 2, 7
+    .byte 3, 0, 4, 5, 1, 6, 2, 7, 0, 1, 4, 5, 2, 6, 3, 7
+    .byte 3, 4, 0, 5, 1, 6, 2, 7, 0, 4, 1, 5, 2, 6, 3, 7
+    .byte 4, 0, 1, 5, 2, 6, 3, 7, 0, 1, 2, 5, 3, 6, 4, 7
+    .byte 3, 4, 5, 0, 1, 6, 2, 7, 0, 4, 5, 1, 2, 6, 3, 7
+    .byte 4, 0, 5, 1, 2, 6, 3, 7, 0, 1, 5, 2, 3, 6, 4, 7
+    .byte 4, 5, 0, 1, 2, 6, 3, 7, 0, 5, 1, 2, 3, 6, 4, 7
+    .byte 5, 0, 1, 2, 3, 6, 4, 7, 0, 1, 2, 3, 4, 6, 5, 7
+    .byte 2, 3, 4, 5, 6, 0, 1, 7, 0, 3, 4, 5, 6, 1, 2, 7
+    .byte 3, 0, 4, 5, 6, 1, 2, 7, 0, 1, 4, 5, 6, 2, 3, 7
+    .byte 3, 4, 0, 5, 6, 1, 2, 7, 0, 4, 1, 5, 6, 2, 3, 7
+    .byte 4, 0, 1, 5, 6, 2, 3, 7, 0, 1, 2, 5, 6, 3, 4, 7
+    .byte 3, 4, 5, 0, 6, 1, 2, 7, 0, 4, 5, 1, 6, 2, 3, 7
+    .byte 4, 0, 5, 1, 6, 2, 3, 7, 0, 1, 5, 2, 6, 3, 4, 7
+    .byte 4, 5, 0, 1, 6, 2, 3, 7, 0, 5, 1, 2, 6, 3, 4, 7
+    .byte 5, 0, 1, 2, 6, 3, 4, 7, 0, 1, 2, 3, 6, 4, 5, 7
+    .byte 3, 4, 5, 6, 0, 1, 2, 7, 0, 4, 5, 6, 1, 2, 3, 7
+    .byte 4, 0, 5, 6, 1, 2, 3, 7, 0, 1, 5, 6, 2, 3, 4, 7
+    .byte 4, 5, 0, 6, 1, 2, 3, 7, 0, 5, 1, 6, 2, 3, 4, 7
+    .byte 5, 0, 1, 6, 2, 3, 4, 7, 0, 1, 2, 6, 3, 4, 5, 7
+    .byte 4, 5, 6, 0, 1, 2, 3, 7, 0, 5, 6, 1, 2, 3, 4, 7
+    .byte 5, 0, 6, 1, 2, 3, 4, 7, 0, 1, 6, 2, 3, 4, 5, 7
+    .byte 5, 6, 0, 1, 2, 3, 4, 7, 0, 6, 1, 2, 3, 4, 5, 7
+    .byte 6, 0, 1, 2, 3, 4, 5, 7, 0, 1, 2, 3, 4, 5, 6, 7
+    .byte 1, 2, 3, 4, 5, 6, 7, 0, 0, 2, 3, 4, 5, 6, 7, 1
+    .byte 2, 0, 3, 4, 5, 6, 7, 1, 0, 1, 3, 4, 5, 6, 7, 2
+    .byte 2, 3, 0, 4, 5, 6, 7, 1, 0, 3, 1, 4, 5, 6, 7, 2
+    .byte 3, 0, 1, 4, 5, 6, 7, 2, 0, 1, 2, 4, 5, 6, 7, 3
+    .byte 2, 3, 4, 0, 5, 6, 7, 1, 0, 3, 4, 1, 5, 6, 7, 2
+    .byte 3, 0, 4, 1, 5, 6, 7, 2, 0, 1, 4, 2, 5, 6, 7, 3
+    .byte 3, 4, 0, 1, 5, 6, 7, 2, 0, 4, 1, 2, 5, 6, 7, 3
+    .byte 4, 0, 1, 2, 5, 6, 7, 3, 0, 1, 2, 3, 5, 6, 7, 4
+    .byte 2, 3, 4, 5, 0, 6, 7, 1, 0, 3, 4, 5, 1, 6, 7, 2
+    .byte 3, 0, 4, 5, 1, 6, 7, 2, 0, 1, 4, 5, 2, 6, 7, 3
+    .byte 3, 4, 0, 5, 1, 6, 7, 2, 0, 4, 1, 5, 2, 6, 7, 3
+    .byte 4, 0, 1, 5, 2, 6, 7, 3, 0, 1, 2, 5, 3, 6, 7, 4
+    .byte 3, 4, 5, 0, 1, 6, 7, 2, 0, 4, 5, 1, 2, 6, 7, 3
+    .byte 4, 0, 5, 1, 2, 6, 7, 3, 0, 1, 5, 2, 3, 6, 7, 4
+    .byte 4, 5, 0, 1, 2, 6, 7, 3, 0, 5, 1, 2, 3, 6, 7, 4
+    .byte 5, 0, 1, 2, 3, 6, 7, 4, 0, 1, 2, 3, 4, 6, 7, 5
+    .byte 2, 3, 4, 5, 6, 0, 7, 1, 0, 3, 4, 5, 6, 1, 7, 2
+    .byte 3, 0, 4, 5, 6, 1, 7, 2, 0, 1, 4, 5, 6, 2, 7, 3
+    .byte 3, 4, 0, 5, 6, 1, 7, 2, 0, 4, 1, 5, 6, 2, 7, 3
+    .byte 4, 0, 1, 5, 6, 2, 7, 3, 0, 1, 2, 5, 6, 3, 7, 4
+    .byte 3, 4, 5, 0, 6, 1, 7, 2, 0, 4, 5, 1, 6, 2, 7, 3
+    .byte 4, 0, 5, 1, 6, 2, 7, 3, 0, 1, 5, 2, 6, 3, 7, 4
+    .byte 4, 5, 0, 1, 6, 2, 7, 3, 0, 5, 1, 2, 6, 3, 7, 4
+    .byte 5, 0, 1, 2, 6, 3, 7, 4, 0, 1, 2, 3, 6, 4, 7, 5
+    .byte 3, 4, 5, 6, 0, 1, 7, 2, 0, 4, 5, 6, 1, 2, 7, 3
+    .byte 4, 0, 5, 6, 1, 2, 7, 3, 0, 1, 5, 6, 2, 3, 7, 4
+    .byte 4, 5, 0, 6, 1, 2, 7, 3, 0, 5, 1, 6, 2, 3, 7, 4
+    .byte 5, 0, 1, 6, 2, 3, 7, 4, 0, 1, 2, 6, 3, 4, 7, 5
+    .byte 4, 5, 6, 0, 1, 2, 7, 3, 0, 5, 6, 1, 2, 3, 7, 4
+    .byte 5, 0, 6, 1, 2, 3, 7, 4, 0, 1, 6, 2, 3, 4, 7, 5
+    .byte 5, 6, 0, 1, 2, 3, 7, 4, 0, 6, 1, 2, 3, 4, 7, 5
+    .byte 6, 0, 1, 2, 3, 4, 7, 5, 0, 1, 2, 3, 4, 5, 7, 6
+    .byte 2, 3, 4, 5, 6, 7, 0, 1, 0, 3, 4, 5, 6, 7, 1, 2
+    .byte 3, 0, 4, 5, 6, 7, 1, 2, 0, 1, 4, 5, 6, 7, 2, 3
+    .byte 3, 4, 0, 5, 6, 7, 1, 2, 0, 4, 1, 5, 6, 7, 2, 3
+    .byte 4, 0, 1, 5, 6, 7, 2, 3, 0, 1, 2, 5, 6, 7, 3, 4
+    .byte 3, 4, 5, 0, 6, 7, 1, 2, 0, 4, 5, 1, 6, 7, 2, 3
+    .byte 4, 0, 5, 1, 6, 7, 2, 3, 0, 1, 5, 2, 6, 7, 3, 4
+    .byte 4, 5, 0, 1, 6, 7, 2, 3, 0, 5, 1, 2, 6, 7, 3, 4
+    .byte 5, 0, 1, 2, 6, 7, 3, 4, 0, 1, 2, 3, 6, 7, 4, 5
+    .byte 3, 4, 5, 6, 0, 7, 1, 2, 0, 4, 5, 6, 1, 7, 2, 3
+    .byte 4, 0, 5, 6, 1, 7, 2, 3, 0, 1, 5, 6, 2, 7, 3, 4
+    .byte 4, 5, 0, 6, 1, 7, 2, 3, 0, 5, 1, 6, 2, 7, 3, 4
+    .byte 5, 0, 1, 6, 2, 7, 3, 4, 0, 1, 2, 6, 3, 7, 4, 5
+    .byte 4, 5, 6, 0, 1, 7, 2, 3, 0, 5, 6, 1, 2, 7, 3, 4
+    .byte 5, 0, 6, 1, 2, 7, 3, 4, 0, 1, 6, 2, 3, 7, 4, 5
+    .byte 5, 6, 0, 1, 2, 7, 3, 4, 0, 6, 1, 2, 3, 7, 4, 5
+    .byte 6, 0, 1, 2, 3, 7, 4, 5, 0, 1, 2, 3, 4, 7, 5, 6
+    .byte 3, 4, 5, 6, 7, 0, 1, 2, 0, 4, 5, 6, 7, 1, 2, 3
+    .byte 4, 0, 5, 6, 7, 1, 2, 3, 0, 1, 5, 6, 7, 2, 3, 4
+    .byte 4, 5, 0, 6, 7, 1, 2, 3, 0, 5, 1, 6, 7, 2, 3, 4
+    .byte 5, 0, 1, 6, 7, 2, 3, 4, 0, 1, 2, 6, 7, 3, 4, 5
+    .byte 4, 5, 6, 0, 7, 1, 2, 3, 0, 5, 6, 1, 7, 2, 3, 4
+    .byte 5, 0, 6, 1, 7, 2, 3, 4, 0, 1, 6, 2, 7, 3, 4, 5
+    .byte 5, 6, 0, 1, 7, 2, 3, 4, 0, 6, 1, 2, 7, 3, 4, 5
+    .byte 6, 0, 1, 2, 7, 3, 4, 5, 0, 1, 2, 3, 7, 4, 5, 6
+    .byte 4, 5, 6, 7, 0, 1, 2, 3, 0, 5, 6, 7, 1, 2, 3, 4
+    .byte 5, 0, 6, 7, 1, 2, 3, 4, 0, 1, 6, 7, 2, 3, 4, 5
+    .byte 5, 6, 0, 7, 1, 2, 3, 4, 0, 6, 1, 7, 2, 3, 4, 5
+    .byte 6, 0, 1, 7, 2, 3, 4, 5, 0, 1, 2, 7, 3, 4, 5, 6
+    .byte 5, 6, 7, 0, 1, 2, 3, 4, 0, 6, 7, 1, 2, 3, 4, 5
+    .byte 6, 0, 7, 1, 2, 3, 4, 5, 0, 1, 7, 2, 3, 4, 5, 6
+    .byte 6, 7, 0, 1, 2, 3, 4, 5, 0, 7, 1, 2, 3, 4, 5, 6
+    .byte 7, 0, 1, 2, 3, 4, 5, 6, 0, 1, 2, 3, 4, 5, 6, 7
+    .size ringmul_mldsa_close_gaps_offsets, . - ringmul_mldsa_close_gaps_offsets
+    .section .rodata.ringmul_mldsa_close_gaps_counts,"a",%progbits
+    .type ringmul_mldsa_close_gaps_counts, %object
+    .p2align 4
+ringmul_mldsa_close_gaps_counts:
+    .byte 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4
+    .byte 1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5
+    .byte 1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7
+    .byte 1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7
+    .byte 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7
+    .byte 4, 5, 5, 6, 5, 6, 6, 7, 5, 6, 6, 7, 6, 7, 7, 8
+    .size ringmul_mldsa_close_gaps_counts, . - ringmul_mldsa_close_gaps_counts
+
+/* void ringmul_mldsa_place_challenge(int32_t *c, const uint8_t *places, const uint8_t *signs,
+ * size_t weight)
+ * For each i from 256 - weight on, c[i] = c[j] and c[j] = 1 or -1, with j from `places`.
+ * c: 256 x int32_t, aligned 16, writes [-1, 1]
+ * places: weight bytes, reads any
+ * signs: 8 bytes, reads any */
+    .section .text.ringmul_mldsa_place_challenge,"ax",%progbits
+    .global ringmul_mldsa_place_challenge
+    .type ringmul_mldsa_place_challenge, %function
+    .p2align 2
+ringmul_mldsa_place_challenge:
+    begin_code
+    push {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    unwind_pushed 4, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    vpush {d8, d9, d10, d11, d12, d13, d14, d15}
+    unwind_pushed 8, d8, d9, d10, d11, d12, d13, d14, d15
+    vmov.i32 q0, #0
+    rsb r12, r3, #256
+    vmov.i32 q2, #0
+    lsl r4, r3, #4
+    vmov.i8 q4, #1
+    vmov.i32 q3, #0
+    vmov.i32 q1, #0
+    /* a step */
+    wlstp.8 lr, r4, 2f
+    .p2align 2
+1:
+    ldrb r5, [r1], #1
+    vsub.i8 q5, q0, r5
+    sub r6, r12, r5
+    vsub.i8 q7, q3, r5
+    mov r7, r5
+    vsub.i8 q6, q2, r5
+    vqsub.u8 q6, q4, q6
+    vmla.s8 q2, q6, r6
+    vqsub.u8 q6, q4, q7
+    vmla.s8 q3, q6, r6
+    vsub.i8 q6, q1, r5
+    vqsub.u8 q5, q4, q5
+    vmla.s8 q0, q5, r6
+    vqsub.u8 q5, q4, q6
+    vmla.s8 q1, q5, r6
+    vshlc q0, r7, #8
+    vshlc q1, r7, #8
+    vshlc q2, r7, #8
+    add r12, r12, #1
+    vshlc q3, r7, #8
+    letp lr, 1b
+2:
+    vshr.u8 q4, q0, #3
+    vsli.8 q4, q0, #5
+    vstrw.32 q4, [r0]
+    vshr.u8 q4, q1, #3
+    vsli.8 q4, q1, #5
+    vstrw.32 q4, [r0, #16]
+    vshr.u8 q4, q2, #3
+    vsli.8 q4, q2, #5
+    vstrw.32 q4, [r0, #32]
+    vshr.u8 q4, q3, #3
+    vsli.8 q4, q3, #5
+    vstrw.32 q4, [r0, #48]
+    ldrb r7, [r2, #1]
+    ldrb r9, [r2, #4]
+    ldrb r6, [r2]
+    ldrb r10, [r2, #5]
+    ldrb r8, [r2, #2]
+    add r1, r0, r3
+    ldrb r11, [r2, #6]
+    orr r9, r9, r10, lsl #8
+    orr r6, r6, r7, lsl #8
+    vmov.i32 q5, #0
+    ldrb r7, [r2, #7]
+    orr r9, r9, r11, lsl #16
+    mov r10, #0x80000000
+    orr r6, r6, r8, lsl #16
+    orr r4, r9, r7, lsl #24
+    movw r8, #:lower16:ringmul_mldsa_place_challenge_table0
+    vmov.i32 q2, #0
+    ldrb r7, [r2, #3]
+    lsl r5, r3, #4
+    vmov.i32 q3, #0
+    orr r12, r6, r7, lsl #24
+    movt r8, #:upper16:ringmul_mldsa_place_challenge_table0
+    vdup.32 q1, r10
+    vldrw.u32 q0, [r8]
+    vmov.i32 q4, #0
+    /* a place */
+    wlstp.8 lr, r5, 2f
+    .p2align 2
+1:
+    and r3, r12, #1
+    ldrb r2, [r1, #-1]
+    lsr r12, r12, #1
+    vsub.i32 q6, q0, r2
+    sub r2, r2, #128
+    vshl.u32 q6, q1, q6
+    orr r12, r12, r4, lsl #31
+    vsub.i32 q7, q0, r2
+    vmla.s32 q3, q6, r3
+    vshl.u32 q7, q1, q7
+    sub r1, r1, #1
+    lsr r4, r4, #1
+    vorr q4, q4, q7
+    vmla.s32 q5, q7, r3
+    vorr q2, q2, q6
+    letp lr, 1b
+2:
+    mov r1, #2
+    /* eight coefficients */
+    mov lr, #32
+    .p2align 2
+1:
+    vshr.s32 q1, q3, #31
+    vmul.i32 q3, q3, r1
+    vshr.u32 q6, q4, #31
+    vmul.i32 q4, q4, r1
+    vshr.s32 q7, q5, #31
+    vmul.i32 q5, q5, r1
+    vshr.u32 q0, q2, #31
+    vmul.i32 q2, q2, r1
+    vorr q0, q0, q1
+    vstrw.32 q0, [r0], #16
+    vorr q0, q6, q7
+    vstrw.32 q0, [r0], #16
+    le lr, 1b
+    vpop {d8, d9, d10, d11, d12, d13, d14, d15}
+    .cfi_restore_state
+    pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    end_code
+    .size ringmul_mldsa_place_challenge, . - ringmul_mldsa_place_challenge
+    .section .rodata.ringmul_mldsa_place_challenge_table0,"a",%progbits
+    .type ringmul_mldsa_place_challenge_table0, %object
+    .p2align 4
+ringmul_mldsa_place_challenge_table0:
+    .word 0, 32, 64, 96
+    .size ringmul_mldsa_place_challenge_table0, . - ringmul_mldsa_place_challenge_table0
+
 #if defined(__linux__) || defined(__clang__)
     .section .note.GNU-stack,"",%progbits
 #endif

@@ -4445,6 +4445,460 @@ _\name\():
     .byte 0, 1, 2, 3, 4, 5, 8, 9, 4, 5, 8, 9, 10, 11, 12, 13
     end_symbol ringmul_mldsa_pack6_constant1
 
+/* void ringmul_mldsa_judge_half_bytes(uint8_t *halves, uint8_t *kept, const uint8_t *block,
+ * uint32_t limit)
+ * Writes each half byte to a byte, and a bit of `kept` for each, set if it is below `limit`.
+ * halves: 272 bytes, writes [0, 15]
+ * kept: 34 bytes, writes any
+ * block: 136 bytes, reads any */
+    begin_function ringmul_mldsa_judge_half_bytes
+    dup v16.16b, w3
+    ldr q17, [x2]
+    adrp x4, PAGE(ringmul_mldsa_judge_half_bytes_constant0)
+    ldr q18, [x2, #16]
+    adrp x5, PAGE(ringmul_mldsa_judge_half_bytes_constant1)
+    add x4, x4, PAGE_OFFSET(ringmul_mldsa_judge_half_bytes_constant0)
+    ldr q19, [x4]
+    movi v20.16b, #15
+    add x4, x5, PAGE_OFFSET(ringmul_mldsa_judge_half_bytes_constant1)
+    ldr q21, [x4]
+    ldr q22, [x2, #32]
+    ushr v23.16b, v17.16b, #4
+    and v17.16b, v17.16b, v20.16b
+    ldr q24, [x2, #48]
+    ushr v25.16b, v18.16b, #4
+    and v18.16b, v18.16b, v20.16b
+    cmhi v26.16b, v16.16b, v17.16b
+    ldr q27, [x2, #64]
+    cmhi v28.16b, v16.16b, v23.16b
+    cmhi v29.16b, v16.16b, v18.16b
+    cmhi v30.16b, v16.16b, v25.16b
+    ushr v31.16b, v22.16b, #4
+    and v22.16b, v22.16b, v20.16b
+    and v26.16b, v26.16b, v19.16b
+    and v28.16b, v28.16b, v21.16b
+    and v29.16b, v29.16b, v19.16b
+    and v30.16b, v30.16b, v21.16b
+    cmhi v0.16b, v16.16b, v22.16b
+    cmhi v1.16b, v16.16b, v31.16b
+    orr v26.16b, v26.16b, v28.16b
+    and v28.16b, v24.16b, v20.16b
+    ldr q2, [x2, #80]
+    ushr v24.16b, v24.16b, #4
+    orr v29.16b, v29.16b, v30.16b
+    and v30.16b, v0.16b, v19.16b
+    zip1 v0.16b, v17.16b, v23.16b
+    addp v26.16b, v26.16b, v26.16b
+    and v1.16b, v1.16b, v21.16b
+    cmhi v3.16b, v16.16b, v28.16b
+    zip2 v17.16b, v17.16b, v23.16b
+    stp q0, q17, [x0]
+    ushr v17.16b, v27.16b, #4
+    ushr v23.16b, v2.16b, #4
+    addp v26.16b, v26.16b, v26.16b
+    addp v29.16b, v29.16b, v29.16b
+    cmhi v0.16b, v16.16b, v24.16b
+    and v27.16b, v27.16b, v20.16b
+    orr v30.16b, v30.16b, v1.16b
+    and v1.16b, v3.16b, v19.16b
+    str s26, [x1]
+    zip1 v26.16b, v18.16b, v25.16b
+    addp v29.16b, v29.16b, v29.16b
+    ldr q3, [x2, #96]
+    and v0.16b, v0.16b, v21.16b
+    cmhi v4.16b, v16.16b, v27.16b
+    str s29, [x1, #4]
+    zip2 v18.16b, v18.16b, v25.16b
+    addp v25.16b, v30.16b, v30.16b
+    stp q26, q18, [x0, #32]
+    cmhi v18.16b, v16.16b, v17.16b
+    and v26.16b, v2.16b, v20.16b
+    orr v29.16b, v1.16b, v0.16b
+    and v30.16b, v4.16b, v19.16b
+    ushr v0.16b, v3.16b, #4
+    zip1 v1.16b, v22.16b, v31.16b
+    addp v25.16b, v25.16b, v25.16b
+    ldr q2, [x2, #112]
+    and v18.16b, v18.16b, v21.16b
+    cmhi v4.16b, v16.16b, v26.16b
+    str s25, [x1, #8]
+    zip2 v22.16b, v22.16b, v31.16b
+    addp v25.16b, v29.16b, v29.16b
+    stp q1, q22, [x0, #64]
+    cmhi v22.16b, v16.16b, v23.16b
+    and v29.16b, v3.16b, v20.16b
+    orr v18.16b, v30.16b, v18.16b
+    and v30.16b, v4.16b, v19.16b
+    ushr v31.16b, v2.16b, #4
+    zip1 v1.16b, v28.16b, v24.16b
+    addp v25.16b, v25.16b, v25.16b
+    ldr q3, [x2, #120]
+    and v22.16b, v22.16b, v21.16b
+    cmhi v4.16b, v16.16b, v29.16b
+    str s25, [x1, #12]
+    zip2 v24.16b, v28.16b, v24.16b
+    addp v18.16b, v18.16b, v18.16b
+    stp q1, q24, [x0, #96]
+    cmhi v24.16b, v16.16b, v0.16b
+    and v25.16b, v2.16b, v20.16b
+    orr v22.16b, v30.16b, v22.16b
+    and v28.16b, v4.16b, v19.16b
+    ushr v30.16b, v3.16b, #4
+    zip1 v1.16b, v27.16b, v17.16b
+    addp v18.16b, v18.16b, v18.16b
+    and v24.16b, v24.16b, v21.16b
+    cmhi v2.16b, v16.16b, v25.16b
+    str s18, [x1, #16]
+    zip2 v17.16b, v27.16b, v17.16b
+    addp v18.16b, v22.16b, v22.16b
+    stp q1, q17, [x0, #128]
+    cmhi v17.16b, v16.16b, v31.16b
+    and v20.16b, v3.16b, v20.16b
+    orr v22.16b, v28.16b, v24.16b
+    and v24.16b, v2.16b, v19.16b
+    zip1 v27.16b, v26.16b, v23.16b
+    addp v18.16b, v18.16b, v18.16b
+    str s18, [x1, #20]
+    and v17.16b, v17.16b, v21.16b
+    cmhi v18.16b, v16.16b, v20.16b
+    zip2 v23.16b, v26.16b, v23.16b
+    cmhi v16.16b, v16.16b, v30.16b
+    stp q27, q23, [x0, #160]
+    addp v22.16b, v22.16b, v22.16b
+    and v18.16b, v18.16b, v19.16b
+    orr v17.16b, v24.16b, v17.16b
+    and v16.16b, v16.16b, v21.16b
+    zip1 v19.16b, v29.16b, v0.16b
+    zip2 v21.16b, v29.16b, v0.16b
+    addp v22.16b, v22.16b, v22.16b
+    orr v16.16b, v18.16b, v16.16b
+    stp q19, q21, [x0, #192]
+    addp v17.16b, v17.16b, v17.16b
+    zip1 v18.16b, v25.16b, v31.16b
+    zip2 v19.16b, v25.16b, v31.16b
+    addp v16.16b, v16.16b, v16.16b
+    addp v17.16b, v17.16b, v17.16b
+    zip1 v21.16b, v20.16b, v30.16b
+    str s22, [x1, #24]
+    zip2 v20.16b, v20.16b, v30.16b
+    stp q18, q19, [x0, #224]
+    addp v16.16b, v16.16b, v16.16b
+    str s17, [x1, #28]
+    stp q21, q20, [x0, #240]
+    str s16, [x1, #30]
+    ret
+    end_function ringmul_mldsa_judge_half_bytes
+    begin_table ringmul_mldsa_judge_half_bytes_constant0
+    .byte 1, 4, 16, 64, 1, 4, 16, 64, 1, 4, 16, 64, 1, 4, 16, 64
+    end_symbol ringmul_mldsa_judge_half_bytes_constant0
+    begin_table ringmul_mldsa_judge_half_bytes_constant1
+    .byte 2, 8, 32, 128, 2, 8, 32, 128, 2, 8, 32, 128, 2, 8, 32, 128
+    end_symbol ringmul_mldsa_judge_half_bytes_constant1
+
+/* size_t ringmul_mldsa_close_gaps(uint8_t *halves, const uint8_t *kept)
+ * Moves the kept ones to the front, and returns their count. `kept` is public.
+ * halves: 272 bytes, reads any, writes any
+ * kept: 34 bytes, reads any */
+    begin_function ringmul_mldsa_close_gaps
+    mov x2, x0
+    adrp x6, PAGE(ringmul_mldsa_close_gaps_indices)
+    mov x3, x0
+    adrp x7, PAGE(ringmul_mldsa_close_gaps_counts)
+    add x4, x6, PAGE_OFFSET(ringmul_mldsa_close_gaps_indices)
+    add x5, x7, PAGE_OFFSET(ringmul_mldsa_close_gaps_counts)
+    /* sixteen half bytes */
+    add x1, x1, #2
+    ldrb w6, [x1, #-2]
+    ldrb w8, [x1, #-1]
+    ldp d18, d19, [x2], #16
+    mov x16, #16
+1:
+    ldr d16, [x4, x6, lsl #3]
+    ldrb w7, [x5, x6]
+    ldr d17, [x4, x8, lsl #3]
+    add x1, x1, #2
+    ldrb w9, [x5, x8]
+    ldrb w6, [x1, #-2]
+    ldrb w8, [x1, #-1]
+    tbl v16.16b, {v18.16b}, v16.16b
+    tbl v17.16b, {v19.16b}, v17.16b
+    ldp d18, d19, [x2], #16
+    str d16, [x3]
+    add x3, x3, x7
+    str d17, [x3]
+    add x3, x3, x9
+    sub x16, x16, #1
+    cbnz x16, 1b
+    ldr d16, [x4, x6, lsl #3]
+    ldrb w7, [x5, x6]
+    ldr d17, [x4, x8, lsl #3]
+    ldrb w9, [x5, x8]
+    tbl v16.16b, {v18.16b}, v16.16b
+    tbl v17.16b, {v19.16b}, v17.16b
+    str d16, [x3]
+    add x3, x3, x7
+    str d17, [x3]
+    add x3, x3, x9
+    sub x1, x3, x0
+    mov x0, x1
+    ret
+    end_function ringmul_mldsa_close_gaps
+    begin_table ringmul_mldsa_close_gaps_indices
+    .byte 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
+    .byte 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0
+    .byte 2, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0
+    .byte 1, 2, 0, 0, 0, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 0
+    .byte 3, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0
+    .byte 1, 3, 0, 0, 0, 0, 0, 0, 0, 1, 3, 0, 0, 0, 0, 0
+    .byte 2, 3, 0, 0, 0, 0, 0, 0, 0, 2, 3, 0, 0, 0, 0, 0
+    .byte 1, 2, 3, 0, 0, 0, 0, 0, 0, 1, 2, 3, 0, 0, 0, 0
+    .byte 4, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0
+    .byte 1, 4, 0, 0, 0, 0, 0, 0, 0, 1, 4, 0, 0, 0, 0, 0
+    .byte 2, 4, 0, 0, 0, 0, 0, 0, 0, 2, 4, 0, 0, 0, 0, 0
+    .byte 1, 2, 4, 0, 0, 0, 0, 0, 0, 1, 2, 4, 0, 0, 0, 0
+    .byte 3, 4, 0, 0, 0, 0, 0, 0, 0, 3, 4, 0, 0, 0, 0, 0
+    .byte 1, 3, 4, 0, 0, 0, 0, 0, 0, 1, 3, 4, 0, 0, 0, 0
+    .byte 2, 3, 4, 0, 0, 0, 0, 0, 0, 2, 3, 4, 0, 0, 0, 0
+    .byte 1, 2, 3, 4, 0, 0, 0, 0, 0, 1, 2, 3, 4, 0, 0, 0
+    .byte 5, 0, 0, 0, 0, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0, 0
+    .byte 1, 5, 0, 0, 0, 0, 0, 0, 0, 1, 5, 0, 0, 0, 0, 0
+    .byte 2, 5, 0, 0, 0, 0, 0, 0, 0, 2, 5, 0, 0, 0, 0, 0
+    .byte 1, 2, 5, 0, 0, 0, 0, 0, 0, 1, 2, 5, 0, 0, 0, 0
+    .byte 3, 5, 0, 0, 0, 0, 0, 0, 0, 3, 5, 0, 0, 0, 0, 0
+    .byte 1, 3, 5, 0, 0, 0, 0, 0, 0, 1, 3, 5, 0, 0, 0, 0
+    .byte 2, 3, 5, 0, 0, 0, 0, 0, 0, 2, 3, 5, 0, 0, 0, 0
+    .byte 1, 2, 3, 5, 0, 0, 0, 0, 0, 1, 2, 3, 5, 0, 0, 0
+    .byte 4, 5, 0, 0, 0, 0, 0, 0, 0, 4, 5, 0, 0, 0, 0, 0
+    .byte 1, 4, 5, 0, 0, 0, 0, 0, 0, 1, 4, 5, 0, 0, 0, 0
+    .byte 2, 4, 5, 0, 0, 0, 0, 0, 0, 2, 4, 5, 0, 0, 0, 0
+    .byte 1, 2, 4, 5, 0, 0, 0, 0, 0, 1, 2, 4, 5, 0, 0, 0
+    .byte 3, 4, 5, 0, 0, 0, 0, 0, 0, 3, 4, 5, 0, 0, 0, 0
+    .byte 1, 3, 4, 5, 0, 0, 0, 0, 0, 1, 3, 4, 5, 0, 0, 0
+    .byte 2, 3, 4, 5, 0, 0, 0, 0, 0, 2, 3, 4, 5, 0, 0, 0
+    .byte 1, 2, 3, 4, 5, 0, 0, 0, 0, 1, 2, 3, 4, 5, 0, 0
+    .byte 6, 0, 0, 0, 0, 0, 0, 0, 0, 6, 0, 0, 0, 0, 0, 0
+    .byte 1, 6, 0, 0, 0, 0, 0, 0, 0, 1, 6, 0, 0, 0, 0, 0
+    .byte 2, 6, 0, 0, 0, 0, 0, 0, 0, 2, 6, 0, 0, 0, 0, 0
+    .byte 1, 2, 6, 0, 0, 0, 0, 0, 0, 1, 2, 6, 0, 0, 0, 0
+    .byte 3, 6, 0, 0, 0, 0, 0, 0, 0, 3, 6, 0, 0, 0, 0, 0
+    .byte 1, 3, 6, 0, 0, 0, 0, 0, 0, 1, 3, 6, 0, 0, 0, 0
+    .byte 2, 3, 6, 0, 0, 0, 0, 0, 0, 2, 3, 6, 0, 0, 0, 0
+    .byte 1, 2, 3, 6, 0, 0, 0, 0, 0, 1, 2, 3, 6, 0, 0, 0
+    .byte 4, 6, 0, 0, 0, 0, 0, 0, 0, 4, 6, 0, 0, 0, 0, 0
+    .byte 1, 4, 6, 0, 0, 0, 0, 0, 0, 1, 4, 6, 0, 0, 0, 0
+    .byte 2, 4, 6, 0, 0, 0, 0, 0, 0, 2, 4, 6, 0, 0, 0, 0
+    .byte 1, 2, 4, 6, 0, 0, 0, 0, 0, 1, 2, 4, 6, 0, 0, 0
+    .byte 3, 4, 6, 0, 0, 0, 0, 0, 0, 3, 4, 6, 0, 0, 0, 0
+    .byte 1, 3, 4, 6, 0, 0, 0, 0, 0, 1, 3, 4, 6, 0, 0, 0
+    .byte 2, 3, 4, 6, 0, 0, 0, 0, 0, 2, 3, 4, 6, 0, 0, 0
+    .byte 1, 2, 3, 4, 6, 0, 0, 0, 0, 1, 2, 3, 4, 6, 0, 0
+    .byte 5, 6, 0, 0, 0, 0, 0, 0, 0, 5, 6, 0, 0, 0, 0, 0
+    .byte 1, 5, 6, 0, 0, 0, 0, 0, 0, 1, 5, 6, 0, 0, 0, 0
+    .byte 2, 5, 6, 0, 0, 0, 0, 0, 0, 2, 5, 6, 0, 0, 0, 0
+    .byte 1, 2, 5, 6, 0, 0, 0, 0, 0, 1, 2, 5, 6, 0, 0, 0
+    .byte 3, 5, 6, 0, 0, 0, 0, 0, 0, 3, 5, 6, 0, 0, 0, 0
+    .byte 1, 3, 5, 6, 0, 0, 0, 0, 0, 1, 3, 5, 6, 0, 0, 0
+    .byte 2, 3, 5, 6, 0, 0, 0, 0, 0, 2, 3, 5, 6, 0, 0, 0
+    .byte 1, 2, 3, 5, 6, 0, 0, 0, 0, 1, 2, 3, 5, 6, 0, 0
+    .byte 4, 5, 6, 0, 0, 0, 0, 0, 0, 4, 5, 6, 0, 0, 0, 0
+    .byte 1, 4, 5, 6, 0, 0, 0, 0, 0, 1, 4, 5, 6, 0, 0, 0
+    .byte 2, 4, 5, 6, 0, 0, 0, 0, 0, 2, 4, 5, 6, 0, 0, 0
+    .byte 1, 2, 4, 5, 6, 0, 0, 0, 0, 1, 2, 4, 5, 6, 0, 0
+    .byte 3, 4, 5, 6, 0, 0, 0, 0, 0, 3, 4, 5, 6, 0, 0, 0
+    .byte 1, 3, 4, 5, 6, 0, 0, 0, 0, 1, 3, 4, 5, 6, 0, 0
+    .byte 2, 3, 4, 5, 6, 0, 0, 0, 0, 2, 3, 4, 5, 6, 0, 0
+    .byte 1, 2, 3, 4, 5, 6, 0, 0, 0, 1, 2, 3, 4, 5, 6, 0
+    .byte 7, 0, 0, 0, 0, 0, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0
+    .byte 1, 7, 0, 0, 0, 0, 0, 0, 0, 1, 7, 0, 0, 0, 0, 0
+    .byte 2, 7, 0, 0, 0, 0, 0, 0, 0, 2, 7, 0, 0, 0, 0, 0
+    .byte 1, 2, 7, 0, 0, 0, 0, 0, 0, 1, 2, 7, 0, 0, 0, 0
+    .byte 3, 7, 0, 0, 0, 0, 0, 0, 0, 3, 7, 0, 0, 0, 0, 0
+    .byte 1, 3, 7, 0, 0, 0, 0, 0, 0, 1, 3, 7, 0, 0, 0, 0
+    .byte 2, 3, 7, 0, 0, 0, 0, 0, 0, 2, 3, 7, 0, 0, 0, 0
+    .byte 1, 2, 3, 7, 0, 0, 0, 0, 0, 1, 2, 3, 7, 0, 0, 0
+    .byte 4, 7, 0, 0, 0, 0, 0, 0, 0, 4, 7, 0, 0, 0, 0, 0
+    .byte 1, 4, 7, 0, 0, 0, 0, 0, 0, 1, 4, 7, 0, 0, 0, 0
+    .byte 2, 4, 7, 0, 0, 0, 0, 0, 0, 2, 4, 7, 0, 0, 0, 0
+    .byte 1, 2, 4, 7, 0, 0, 0, 0, 0, 1, 2, 4, 7, 0, 0, 0
+    .byte 3, 4, 7, 0, 0, 0, 0, 0, 0, 3, 4, 7, 0, 0, 0, 0
+    .byte 1, 3, 4, 7, 0, 0, 0, 0, 0, 1, 3, 4, 7, 0, 0, 0
+    .byte 2, 3, 4, 7, 0, 0, 0, 0, 0, 2, 3, 4, 7, 0, 0, 0
+    .byte 1, 2, 3, 4, 7, 0, 0, 0, 0, 1, 2, 3, 4, 7, 0, 0
+    .byte 5, 7, 0, 0, 0, 0, 0, 0, 0, 5, 7, 0, 0, 0, 0, 0
+    .byte 1, 5, 7, 0, 0, 0, 0, 0, 0, 1, 5, 7, 0, 0, 0, 0
+    .byte 2, 5, 7, 0, 0, 0, 0, 0, 0, 2, 5, 7, 0, 0, 0, 0
+    .byte 1, 2, 5, 7, 0, 0, 0, 0, 0, 1, 2, 5, 7, 0, 0, 0
+    .byte 3, 5, 7, 0, 0, 0, 0, 0, 0, 3, 5, 7, 0, 0, 0, 0
+    .byte 1, 3, 5, 7, 0, 0, 0, 0, 0, 1, 3, 5, 7, 0, 0, 0
+    .byte 2, 3, 5, 7, 0, 0, 0, 0, 0, 2, 3, 5, 7, 0, 0, 0
+    .byte 1, 2, 3, 5, 7, 0, 0, 0, 0, 1, 2, 3, 5, 7, 0, 0
+    .byte 4, 5, 7, 0, 0, 0, 0, 0, 0, 4, 5, 7, 0, 0, 0, 0
+    .byte 1, 4, 5, 7, 0, 0, 0, 0, 0, 1, 4, 5, 7, 0, 0, 0
+    .byte 2, 4, 5, 7, 0, 0, 0, 0, 0, 2, 4, 5, 7, 0, 0, 0
+    .byte 1, 2, 4, 5, 7, 0, 0, 0, 0, 1, 2, 4, 5, 7, 0, 0
+    .byte 3, 4, 5, 7, 0, 0, 0, 0, 0, 3, 4, 5, 7, 0, 0, 0
+    .byte 1, 3, 4, 5, 7, 0, 0, 0, 0, 1, 3, 4, 5, 7, 0, 0
+    .byte 2, 3, 4, 5, 7, 0, 0, 0, 0, 2, 3, 4, 5, 7, 0, 0
+    .byte 1, 2, 3, 4, 5, 7, 0, 0, 0, 1, 2, 3, 4, 5, 7, 0
+    .byte 6, 7, 0, 0, 0, 0, 0, 0, 0, 6, 7, 0, 0, 0, 0, 0
+    .byte 1, 6, 7, 0, 0, 0, 0, 0, 0, 1, 6, 7, 0, 0, 0, 0
+    .byte 2, 6, 7, 0, 0, 0, 0, 0, 0, 2, 6, 7, 0, 0, 0, 0
+    .byte 1, 2, 6, 7, 0, 0, 0, 0, 0, 1, 2, 6, 7, 0, 0, 0
+    .byte 3, 6, 7, 0, 0, 0, 0, 0, 0, 3, 6, 7, 0, 0, 0, 0
+    .byte 1, 3, 6, 7, 0, 0, 0, 0, 0, 1, 3, 6, 7, 0, 0, 0
+    .byte 2, 3, 6, 7, 0, 0, 0, 0, 0, 2, 3, 6, 7, 0, 0, 0
+    .byte 1, 2, 3, 6, 7, 0, 0, 0, 0, 1, 2, 3, 6, 7, 0, 0
+    .byte 4, 6, 7, 0, 0, 0, 0, 0, 0, 4, 6, 7, 0, 0, 0, 0
+    .byte 1, 4, 6, 7, 0, 0, 0, 0, 0, 1, 4, 6, 7, 0, 0, 0
+    .byte 2, 4, 6, 7, 0, 0, 0, 0, 0, 2, 4, 6, 7, 0, 0, 0
+    .byte 1, 2, 4, 6, 7, 0, 0, 0, 0, 1, 2, 4, 6, 7, 0, 0
+    .byte 3, 4, 6, 7, 0, 0, 0, 0, 0, 3, 4, 6, 7, 0, 0, 0
+    .byte 1, 3, 4, 6, 7, 0, 0, 0, 0, 1, 3, 4, 6, 7, 0, 0
+    .byte 2, 3, 4, 6, 7, 0, 0, 0, 0, 2, 3, 4, 6, 7, 0, 0
+    .byte 1, 2, 3, 4, 6, 7, 0, 0, 0, 1, 2, 3, 4, 6, 7, 0
+    .byte 5, 6, 7, 0, 0, 0, 0, 0, 0, 5, 6, 7, 0, 0, 0, 0
+    .byte 1, 5, 6, 7, 0, 0, 0, 0, 0, 1, 5, 6, 7, 0, 0, 0
+    .byte 2, 5, 6, 7, 0, 0, 0, 0, 0, 2, 5, 6, 7, 0, 0, 0
+    .byte 1, 2, 5, 6, 7, 0, 0, 0, 0, 1, 2, 5, 6, 7, 0, 0
+    .byte 3, 5, 6, 7, 0, 0, 0, 0, 0, 3, 5, 6, 7, 0, 0, 0
+    .byte 1, 3, 5, 6, 7, 0, 0, 0, 0, 1, 3, 5, 6, 7, 0, 0
+    .byte 2, 3, 5, 6, 7, 0, 0, 0, 0, 2, 3, 5, 6, 7, 0, 0
+    .byte 1, 2, 3, 5, 6, 7, 0, 0, 0, 1, 2, 3, 5, 6, 7, 0
+    .byte 4, 5, 6, 7, 0, 0, 0, 0, 0, 4, 5, 6, 7, 0, 0, 0
+    .byte 1, 4, 5, 6, 7, 0, 0, 0, 0, 1, 4, 5, 6, 7, 0, 0
+    .byte 2, 4, 5, 6, 7, 0, 0, 0, 0, 2, 4, 5, 6, 7, 0, 0
+    .byte 1, 2, 4, 5, 6, 7, 0, 0, 0, 1, 2, 4, 5, 6, 7, 0
+    .byte 3, 4, 5, 6, 7, 0, 0, 0, 0, 3, 4, 5, 6, 7, 0, 0
+    .byte 1, 3, 4, 5, 6, 7, 0, 0, 0, 1, 3, 4, 5, 6, 7, 0
+    .byte 2, 3, 4, 5, 6, 7, 0, 0, 0, 2, 3, 4, 5, 6, 7, 0
+    .byte 1, 2, 3, 4, 5, 6, 7, 0, 0, 1, 2, 3, 4, 5, 6, 7
+    end_symbol ringmul_mldsa_close_gaps_indices
+    begin_table ringmul_mldsa_close_gaps_counts
+    .byte 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4
+    .byte 1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5
+    .byte 1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7
+    .byte 1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7
+    .byte 2, 3, 3, 4, 3, 4, 4, 5, 3, 4, 4, 5, 4, 5, 5, 6
+    .byte 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7
+    .byte 3, 4, 4, 5, 4, 5, 5, 6, 4, 5, 5, 6, 5, 6, 6, 7
+    .byte 4, 5, 5, 6, 5, 6, 6, 7, 5, 6, 6, 7, 6, 7, 7, 8
+    end_symbol ringmul_mldsa_close_gaps_counts
+
+/* void ringmul_mldsa_place_challenge(int32_t *c, const uint8_t *places, const uint8_t *signs,
+ * size_t weight)
+ * For each i from 256 - weight on, c[i] = c[j] and c[j] = 1 or -1, with j from `places`.
+ * c: 256 x int32_t, aligned 16, writes [-1, 1]
+ * places: weight bytes, reads any
+ * signs: 8 bytes, reads any */
+    begin_function ringmul_mldsa_place_challenge
+    neg x5, x3
+    movi v16.16b, #0
+    dup v20.16b, w5
+    movi v17.16b, #0
+    mov x4, x3
+    movi v18.16b, #0
+    movi v19.16b, #0
+    movi v21.16b, #1
+    /* a step */
+    cbz x4, 2f
+1:
+    ld1r {v22.16b}, [x1], #1
+    cmeq v23.16b, v16.16b, v22.16b
+    cmeq v24.16b, v17.16b, v22.16b
+    cmeq v25.16b, v18.16b, v22.16b
+    cmeq v26.16b, v19.16b, v22.16b
+    bit v16.16b, v20.16b, v23.16b
+    bit v17.16b, v20.16b, v24.16b
+    bit v18.16b, v20.16b, v25.16b
+    bit v19.16b, v20.16b, v26.16b
+    add v20.16b, v20.16b, v21.16b
+    ext v19.16b, v18.16b, v19.16b, #15
+    ext v18.16b, v17.16b, v18.16b, #15
+    ext v17.16b, v16.16b, v17.16b, #15
+    ext v16.16b, v22.16b, v16.16b, #15
+    sub x4, x4, #1
+    cbnz x4, 1b
+2:
+    ushr v25.16b, v16.16b, #3
+    ld1r {v20.2d}, [x2]
+    ushr v26.16b, v17.16b, #3
+    ushr v27.16b, v18.16b, #3
+    add x1, x0, x3
+    sli v25.16b, v16.16b, #5
+    ushr v28.16b, v19.16b, #3
+    sli v26.16b, v17.16b, #5
+    movi v21.16b, #0
+    str q25, [x0]
+    sli v27.16b, v18.16b, #5
+    movi v22.16b, #0
+    sli v28.16b, v19.16b, #5
+    movi v23.16b, #0
+    str q26, [x0, #16]
+    str q27, [x0, #32]
+    str q28, [x0, #48]
+    movi v24.16b, #0
+    mov x2, #1
+    dup v16.2d, x2
+    adrp x2, PAGE(ringmul_mldsa_place_challenge_constant0)
+    add x2, x2, PAGE_OFFSET(ringmul_mldsa_place_challenge_constant0)
+    ldr q17, [x2]
+    movi v18.4s, #128, lsl #24
+    adrp x2, PAGE(ringmul_mldsa_place_challenge_constant1)
+    add x2, x2, PAGE_OFFSET(ringmul_mldsa_place_challenge_constant1)
+    ldr q19, [x2]
+    /* a place */
+    cbz x3, 2f
+1:
+    sub x1, x1, #1
+    cmtst v25.2d, v20.2d, v16.2d
+    ushr v20.2d, v20.2d, #1
+    ld1r {v26.16b}, [x1]
+    sub v27.16b, v17.16b, v26.16b
+    sub v26.16b, v19.16b, v26.16b
+    ushl v27.4s, v18.4s, v27.4s
+    ushl v26.4s, v18.4s, v26.4s
+    and v28.16b, v27.16b, v25.16b
+    orr v21.16b, v21.16b, v27.16b
+    and v25.16b, v26.16b, v25.16b
+    orr v23.16b, v23.16b, v26.16b
+    orr v22.16b, v22.16b, v28.16b
+    orr v24.16b, v24.16b, v25.16b
+    sub x3, x3, #1
+    cbnz x3, 1b
+2:
+    /* eight coefficients */
+    mov x16, #32
+1:
+    ushr v16.4s, v21.4s, #31
+    cmlt v17.4s, v22.4s, #0
+    ushr v18.4s, v23.4s, #31
+    cmlt v19.4s, v24.4s, #0
+    add v21.4s, v21.4s, v21.4s
+    add v22.4s, v22.4s, v22.4s
+    add v23.4s, v23.4s, v23.4s
+    orr v16.16b, v16.16b, v17.16b
+    add v24.4s, v24.4s, v24.4s
+    orr v17.16b, v18.16b, v19.16b
+    stp q16, q17, [x0], #32
+    sub x16, x16, #1
+    cbnz x16, 1b
+    ret
+    end_function ringmul_mldsa_place_challenge
+    begin_table ringmul_mldsa_place_challenge_constant0
+    .word 0, 32, 64, 96
+    end_symbol ringmul_mldsa_place_challenge_constant0
+    begin_table ringmul_mldsa_place_challenge_constant1
+    .word 128, 160, 192, 224
+    end_symbol ringmul_mldsa_place_challenge_constant1
+
 #ifdef __ELF__
     .section .note.GNU-stack,"",%progbits
     .set .Lfeatures, 0

@@ -6,16 +6,14 @@ from collections.abc import Callable
 
 from ringmul.generate.backends.avx2 import intrinsics as x86
 from ringmul.generate.backends.avx2.codec import top_fields, write_fields
-from ringmul.generate.ctext.source import XMM, Index, Intrinsic, Pointer, Source, Value
-from ringmul.generate.kernels import mlkem
+from ringmul.generate.ctext.source import Index, Pointer, Source, Value
+from ringmul.generate.kernels import compaction, mlkem
 from ringmul.generate.kernels.mlkem import FIELD_BITS, Update
-from ringmul.generate.kernels.mlkem_lanes import LANE_BITS, compaction_table, compression_factor
+from ringmul.generate.kernels.mlkem_lanes import LANE_BITS, compression_factor
 from ringmul.generate.signature import (
     Signature,
 )
 
-BYTE_SIGNS = Intrinsic("_mm256_movemask_epi8", "int")
-SHUFFLE_HALF = Intrinsic("_mm_shuffle_epi8", XMM)
 UPDATES = {Update.ADD: x86.ADD[16], Update.SUBTRACT: x86.SUB[16]}
 
 
@@ -96,15 +94,15 @@ def compress(file: Source, name: str, n: int, modulus: int, bits: int) -> None:
 
 def accept(file: Source, name: str, modulus: int, length: int) -> None:
     with file.function(name, mlkem.accepts(length)) as (end, packed):
-        table = file.table(compaction_table(), 8, "compaction")
+        table = file.table(compaction.gathering(2), 8, "compaction")
         for _, top in top_fields(file, packed, 8 * length // FIELD_BITS, FIELD_BITS):
             fields = file(x86.SHIFT_RIGHT[16], top, LANE_BITS - FIELD_BITS)
             good = file(x86.GREATER[16], file.opaque(file.constant(modulus)), fields)
-            masks = file(BYTE_SIGNS, file(x86.PACK_SIGNED[16], good, good), name="masks")
+            masks = file(x86.BYTE_SIGNS, file(x86.PACK_SIGNED[16], good, good), name="masks")
             for half, values in enumerate((file(x86.LOW_HALF, fields), file(x86.HALF, fields, 1))):
                 mask = f"((unsigned){masks} >> {16 * half} & 255)"
                 indices = file.load(Pointer(table.name, Index(((mask, 16),))), 16)
-                file.store(end, file(SHUFFLE_HALF, values, indices), 16)
+                file.store(end, file(x86.SHUFFLE_HALF, values, indices), 16)
                 file.line(f"{end} += __builtin_popcount{mask};")
         file.line(f"return {end};")
 
@@ -118,4 +116,4 @@ def out_of_range(file: Source, name: str, n: int, modulus: int) -> None:
         with file.block(f"for (; {length} > 0; {length} -= {step}, {packed} += {step})"):
             for _, fields in top_fields(file, packed, n, FIELD_BITS):
                 file.assign(largest, file(x86.MAX_UNSIGNED[16], largest, fields))
-        file.line(f"return ~(uint32_t){file(BYTE_SIGNS, file(x86.EQUAL[16], largest, limit))};")
+        file.line(f"return ~(uint32_t){file(x86.BYTE_SIGNS, file(x86.EQUAL[16], largest, limit))};")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ringmul.algebra.ntt import rounded_quotient
 from ringmul.generate.backends.helium.codec import LANE_BITS, LANES, pack_loop, top_aligned_fields
 from ringmul.generate.backends.helium.vectors import broadcast, constant_vectors
+from ringmul.generate.kernels import compaction
 from ringmul.generate.kernels.mlkem import (
     FIELD_BITS,
     REDUCED,
@@ -100,21 +101,12 @@ def noise2(name: str, update: Update) -> Function:
     return code.finish()
 
 
-def _compactions() -> list[int]:
-    """For each set of accepted lanes, the byte offset of each lane once those come first."""
-    offsets = []
-    for accepted in range(1 << LANES):
-        order = sorted(range(LANES), key=lambda lane: not accepted >> lane & 1)
-        offsets += [2 * order.index(lane) for lane in range(LANES)]
-    return offsets
-
-
 def accept(name: str, length: int) -> Function:
     """Two dot products with the lanes' verdicts give a row of a table, and the next address."""
     code = Code(name, accepts(length))
     end, source = code.pointer_argument("end"), code.pointer_argument("in")
     read = top_aligned_fields(code, source, FIELD_BITS)
-    table = code.table("compactions", _compactions(), 1)
+    table = code.table("compactions", compaction.scattering(2), 1)
     row_distances, sizes = constant_vectors(
         code, LANE_BITS, [LANES << lane for lane in range(LANES)], [2] * LANES
     )

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from ringmul.generate.backends.neon.codec import gather, kernel, store_group
-from ringmul.generate.kernels import mlkem
+from ringmul.generate.kernels import compaction, mlkem
 from ringmul.generate.kernels.bit_fields import GROUP
 from ringmul.generate.kernels.mlkem import FIELD_BITS, Update
-from ringmul.generate.kernels.mlkem_lanes import LANE_BITS, compaction_table, compression_factor
+from ringmul.generate.kernels.mlkem_lanes import LANE_BITS, compression_factor
 from ringmul.generate.machine.aarch64_builder import AArch64Code
 from ringmul.generate.machine.builder import chunks
 from ringmul.generate.machine.code import Condition, Function, Pointer, Register
@@ -127,7 +127,7 @@ def _verdicts(code: AArch64Code, modulus: int, vectors: Sequence[Register]) -> R
 def accept(name: str, modulus: int, length: int) -> Function:
     code = kernel(name, mlkem.accepts(length))
     end, packed = code.pointer_argument("end"), code.pointer_argument("packed")
-    table = code.table("compaction", compaction_table(), 1)
+    table = code.table("compaction", compaction.gathering(2), 1)
     rows = tuple(range(0, 256 * VECTOR_BYTES, VECTOR_BYTES))
     tops = _top_fields(code, packed, length // FIELD_BITS, FIELD_BITS)
     fields = [code(neon.USHR["8h"], top, LANE_BITS - FIELD_BITS) for top in tops]
