@@ -39,7 +39,9 @@ def _link_flags(setting):
         return ()
     folder = Path(require(setting.compiler)).resolve().parent
     require(str(folder / "ld.lld"))
-    return "-fuse-ld=lld", f"-B{folder}", f"-Wl,--lto-O{3 if setting.level == '-O3' else 2}"
+    level = f"-Wl,--lto-O{3 if setting.level == '-O3' else 2}"
+    rigid = ["-mno-relax"] if setting.cpu.startswith("rv32") else []  # lld 14 cannot relax
+    return "-fuse-ld=lld", f"-B{folder}", level, *rigid
 
 
 def recompiled(library, sources, functions, setting, folder):
