@@ -4,7 +4,7 @@
         for at in lanes.sweep(256):
             lanes.store("a", at, lanes.shift_left(lanes.load("a", at), 1))
 
-    Kernel(Signature("a = 2 a.", updates("a", INT32, 256)), double)
+    LanewiseKernel(Signature("a = 2 a.", updates("a", INT32, 256)), double)
 
 A back end's `Lanewise` writes one such kernel. Buffers and scalars go by their names in the
 signature. Nothing here branches on a value or makes an address of one.
@@ -144,6 +144,6 @@ class Lanewise(ModularLanes[V]):
         return self.shift_right(self.scale(shortened, factor), shift)
 
 
-class Kernel(NamedTuple):
+class LanewiseKernel(NamedTuple):
     signature: Signature
     write: Callable[[Lanewise[Any]], None]

@@ -7,7 +7,13 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ringmul.generate.kernels.bounds import require
-from ringmul.generate.kernels.lanewise import SIGN_BIT, WORD_BITS, WORD_BYTES, Kernel, Lanewise
+from ringmul.generate.kernels.lanewise import (
+    SIGN_BIT,
+    WORD_BITS,
+    WORD_BYTES,
+    Lanewise,
+    LanewiseKernel,
+)
 from ringmul.generate.kernels.mldsa import INTO_INVERSE, OUT_OF_FORWARD, N, Q
 from ringmul.generate.kernels.reducers import montgomery_bound
 from ringmul.generate.signature import (
@@ -55,35 +61,35 @@ def _product(lanes: Lanewise[V], at: int, terms: int) -> V:
     return lanes.montgomery([partial(term, at + N * k) for k in range(terms)], Q)
 
 
-def dot(terms: int) -> Kernel:
+def dot(terms: int) -> LanewiseKernel:
     def write(lanes: Lanewise[V]) -> None:
         for at in lanes.sweep(N):
             lanes.store("r", at, _product(lanes, at, terms))
 
     summary = f"r = {f'the sum of {terms} products ' * (terms > 1)}a b / 2^32."
-    return Kernel(Signature(summary, writes("r", INT32, N, Q - 1), *_factors(terms)), write)
+    return LanewiseKernel(Signature(summary, writes("r", INT32, N, Q - 1), *_factors(terms)), write)
 
 
-def multiply_add() -> Kernel:
+def multiply_add() -> LanewiseKernel:
     def write(lanes: Lanewise[V]) -> None:
         for at in lanes.sweep(N):
             product = _product(lanes, at, 1)
             lanes.store("r", at, lanes.add(lanes.load("r", at), product))
 
     total = updates("r", INT32, N, (max(TERMS) - 1) * (Q - 1), max(TERMS) * (Q - 1))
-    return Kernel(Signature("r += a b / 2^32.", total, *_factors(1)), write)
+    return LanewiseKernel(Signature("r += a b / 2^32.", total, *_factors(1)), write)
 
 
-def reduce() -> Kernel:
+def reduce() -> LanewiseKernel:
     def write(lanes: Lanewise[V]) -> None:
         for at in lanes.sweep(N):
             lanes.store("a", at, lanes.reduce(lanes.load("a", at), Q))
 
     a = updates("a", INT32, N, OUT_OF_FORWARD, Q - 1)
-    return Kernel(Signature("Subtracts round(a / 2^23) q.", a), write)
+    return LanewiseKernel(Signature("Subtracts round(a / 2^23) q.", a), write)
 
 
-def power2round() -> Kernel:
+def power2round() -> LanewiseKernel:
     def write(lanes: Lanewise[V]) -> None:
         for at in lanes.sweep(N):
             total = lanes.add(lanes.load("low", at), lanes.load("high", at))
@@ -93,10 +99,10 @@ def power2round() -> Kernel:
             lanes.store("low", at, lanes.multiply_add(t, high, -(1 << DROPPED_BITS)))
 
     parts = updates("low", INT32, N, Q - 1, T0), updates("high", INT32, N, range(-11, 5), T1)
-    return Kernel(Signature("Power2Round of low + high.", *parts), write)
+    return LanewiseKernel(Signature("Power2Round of low + high.", *parts), write)
 
 
-def decompose(divisor: int) -> Kernel:
+def decompose(divisor: int) -> LanewiseKernel:
     """For gamma2 = (q - 1) / divisor."""
     gamma2, parts = (Q - 1) // divisor, divisor // 2
 
@@ -114,20 +120,22 @@ def decompose(divisor: int) -> Kernel:
         writes("high", BYTE, N, range(parts)).aligned(ALIGNMENT),
         updates("a", INT32, N, Q - 1, gamma2),
     )
-    return Kernel(signature, write)
+    return LanewiseKernel(signature, write)
 
 
-def exceeds() -> Kernel:
+def exceeds() -> LanewiseKernel:
     def write(lanes: Lanewise[V]) -> None:
         for at in lanes.sweep(N):
             lanes.note_magnitude(lanes.load("a", at))
         lanes.return_whether_reached("bound")
 
     summary, a = "1 if a magnitude is `bound` or more, and else 0.", reads("a", INT32, N, Q - 1)
-    return Kernel(Signature(summary, a, Scalar("bound", "int32_t"), result="uint32_t"), write)
+    return LanewiseKernel(
+        Signature(summary, a, Scalar("bound", "int32_t"), result="uint32_t"), write
+    )
 
 
-def add_pair() -> Kernel:
+def add_pair() -> LanewiseKernel:
     def write(lanes: Lanewise[V]) -> None:
         for at in lanes.sweep(N):
             both = lanes.reduce(lanes.load("pair", at), Q)
@@ -147,10 +155,10 @@ def add_pair() -> Kernel:
         Scalar("bound", "int32_t"),
         result="uint32_t",
     )
-    return Kernel(signature, write)
+    return LanewiseKernel(signature, write)
 
 
-def make_hints() -> Kernel:
+def make_hints() -> LanewiseKernel:
     """A high part is below 64, so it decides |64 s - high| > 64 gamma2 only at s = -gamma2."""
 
     def write(lanes: Lanewise[V]) -> None:
@@ -170,10 +178,10 @@ def make_hints() -> Kernel:
         Scalar("gamma2", "int32_t"),
         result="uint32_t",
     )
-    return Kernel(signature, write)
+    return LanewiseKernel(signature, write)
 
 
-def unpack_candidates() -> Kernel:
+def unpack_candidates() -> LanewiseKernel:
     def write(lanes: Lanewise[V]) -> None:
         def candidate(field: V) -> V:
             value = lanes.masked(field, lanes.constant((1 << CANDIDATE_BITS) - 1))
@@ -190,43 +198,49 @@ def unpack_candidates() -> Kernel:
         Scalar("count"),
         result="uint32_t",
     )
-    return Kernel(signature, write)
+    return LanewiseKernel(signature, write)
 
 
 def _subtracted_from(top: int, bits: int) -> range:
     return range(top + 1 - (1 << bits), top + 1)
 
 
-def unpack_difference(bits: int, top: int) -> Kernel:
+def unpack_difference(bits: int, top: int) -> LanewiseKernel:
     def write(lanes: Lanewise[V]) -> None:
         lanes.unpack(bits, lambda field: lanes.subtract(lanes.constant(top), field))
 
     a = writes("a", INT32, N, _subtracted_from(top, bits))
-    return Kernel(Signature(f"{top} - field, of {bits} bits.", a, _packed(reads, bits)), write)
+    return LanewiseKernel(
+        Signature(f"{top} - field, of {bits} bits.", a, _packed(reads, bits)), write
+    )
 
 
-def pack_difference(bits: int, top: int) -> Kernel:
+def pack_difference(bits: int, top: int) -> LanewiseKernel:
     def write(lanes: Lanewise[V]) -> None:
         lanes.pack(bits, lambda value: lanes.subtract(lanes.constant(top), value))
 
     a = reads("a", INT32, N, _subtracted_from(top, bits))
-    return Kernel(Signature(f"Packs {top} - a in {bits} bits.", _packed(writes, bits), a), write)
+    return LanewiseKernel(
+        Signature(f"Packs {top} - a in {bits} bits.", _packed(writes, bits), a), write
+    )
 
 
-def unpack_t1() -> Kernel:
+def unpack_t1() -> LanewiseKernel:
     bits = CANDIDATE_BITS - DROPPED_BITS
 
     def write(lanes: Lanewise[V]) -> None:
         lanes.unpack(bits, lambda field: lanes.shift_left(field, DROPPED_BITS))
 
     summary = f"2^{DROPPED_BITS} field, of {bits} bits."
-    return Kernel(Signature(summary, writes("a", INT32, N, range(Q)), _packed(reads, bits)), write)
+    return LanewiseKernel(
+        Signature(summary, writes("a", INT32, N, range(Q)), _packed(reads, bits)), write
+    )
 
 
-def pack_t1() -> Kernel:
+def pack_t1() -> LanewiseKernel:
     bits = CANDIDATE_BITS - DROPPED_BITS
     signature = Signature(f"Packs {bits} bits.", _packed(writes, bits), reads("a", INT32, N, T1))
-    return Kernel(signature, lambda lanes: lanes.pack(bits, lambda value: value))
+    return LanewiseKernel(signature, lambda lanes: lanes.pack(bits, lambda value: value))
 
 
 def _joined(lanes: Lanewise[V], word: V, bits: int) -> V:
@@ -242,7 +256,7 @@ def _modulo_5(lanes: Lanewise[V], word: V) -> V:
     return lanes.multiply_add(word, lanes.masked(quotients, lanes.constant(0x03030303)), -5)
 
 
-def pack_bytes(bits: int, modulo_5: bool = False) -> Kernel:
+def pack_bytes(bits: int, modulo_5: bool = False) -> LanewiseKernel:
     """Four values make one field."""
 
     def write(lanes: Lanewise[Any]) -> None:
@@ -253,10 +267,10 @@ def pack_bytes(bits: int, modulo_5: bool = False) -> Kernel:
 
     values = reads("values", BYTE, N, range(15 if modulo_5 else 1 << bits)).aligned(ALIGNMENT)
     summary = f"Packs each value {'modulo 5 ' * modulo_5}in {bits} bits."
-    return Kernel(Signature(summary, _packed(writes, bits), values), write)
+    return LanewiseKernel(Signature(summary, _packed(writes, bits), values), write)
 
 
-def kernels() -> dict[str, dict[str, Kernel]]:
+def kernels() -> dict[str, dict[str, LanewiseKernel]]:
     """By the portable file that they replace, and by name."""
     return {
         "products": {

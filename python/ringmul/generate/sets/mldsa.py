@@ -23,7 +23,7 @@ from ringmul.generate.backends.neon import ntt as neon_ntt
 from ringmul.generate.ctext.source import Source
 from ringmul.generate.kernels import mldsa, mldsa_ring
 from ringmul.generate.kernels.bounds import Lowered, require
-from ringmul.generate.kernels.lanewise import Kernel
+from ringmul.generate.kernels.lanewise import LanewiseKernel
 from ringmul.generate.kernels.mldsa import INTO_FORWARD, INTO_INVERSE, NTT
 from ringmul.generate.kernels.scalar_ntt import Transforms
 from ringmul.generate.machine.code import Function
@@ -83,7 +83,7 @@ def _avx2(prefix: str, montgomery: bool) -> Source:
     return _avx2_transforms(Source(prefix), montgomery)
 
 
-def _ring_kernels() -> dict[str, Kernel]:
+def _ring_kernels() -> dict[str, LanewiseKernel]:
     return {name: one for group in mldsa_ring.kernels().values() for name, one in group.items()}
 
 
@@ -94,7 +94,7 @@ def _offer(lower: Callable[[Any], object]) -> dict[str, OwnNtt]:
 def _ring(
     cpu: str,
     transforms: Lowering,
-    lower: Callable[[str, Kernel, int], Function],
+    lower: Callable[[str, LanewiseKernel, int], Function],
     samplers: ModuleType,
 ) -> KernelSet:
     def kernels(prefix: str) -> list[Function]:

@@ -16,8 +16,8 @@ from ringmul.generate.kernels.lanewise import (
     SIGN_BIT,
     WORD_BITS,
     WORD_BYTES,
-    Kernel,
     Lanewise,
+    LanewiseKernel,
 )
 from ringmul.generate.machine.builder import chunks
 from ringmul.generate.signature import Signature
@@ -175,6 +175,6 @@ class Avx2Lanewise(Lanewise[Value], OnePrime):
         self._return(self._across(x86.ADD[32]))
 
 
-def lower(file: Source, name: str, kernel: Kernel) -> None:
+def lower(file: Source, name: str, kernel: LanewiseKernel) -> None:
     with file.function(name, kernel.signature):
         kernel.write(Avx2Lanewise(file, kernel.signature))

@@ -17,8 +17,8 @@ from ringmul.generate.kernels.lanewise import (
     SIGN_BIT,
     WORD_BITS,
     WORD_BYTES,
-    Kernel,
     Lanewise,
+    LanewiseKernel,
     doubling_reciprocal,
 )
 from ringmul.generate.machine.builder import Code
@@ -222,7 +222,7 @@ class HeliumLanewise(Lanewise[Register], OnePrime):
         self.code.put(thumb.MOV, self.code.function.arguments[0], self._total)
 
 
-def lower(name: str, kernel: Kernel, modulus: int) -> Function:
+def lower(name: str, kernel: LanewiseKernel, modulus: int) -> Function:
     lanes = HeliumLanewise(name, kernel.signature, modulus)
     kernel.write(lanes)
     return lanes.code.finish()

@@ -12,8 +12,8 @@ from ringmul.generate.kernels.lanewise import (
     SIGN_BIT,
     WORD_BITS,
     WORD_BYTES,
-    Kernel,
     Lanewise,
+    LanewiseKernel,
     doubling_reciprocal,
 )
 from ringmul.generate.kernels.reducers import Barrett
@@ -205,7 +205,7 @@ class NeonLanewise(Lanewise[Register], NeonLanes):
         self.code.returns(self.code(neon.FMOV_TO_CORE, total))
 
 
-def lower(name: str, kernel: Kernel, modulus: int) -> Function:
+def lower(name: str, kernel: LanewiseKernel, modulus: int) -> Function:
     lanes = NeonLanewise(name, kernel.signature, modulus)
     kernel.write(lanes)
     return lanes.code.finish()
