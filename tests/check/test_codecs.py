@@ -27,6 +27,8 @@ FAULTS = [
     (M3, "mlkem_decompress10", "#3329", "#3330", "wrong for some field"),
     (M3, "mlkem_accept48", "#3329", "#3330", "just the kept"),
     (M3, "mlkem_accept48", r"strh(\.w)? \w+, \[r0\]", "", "append field 0"),
+    (M3, "mlkem_add_noise2", r"(ldrsh \w+, \[r0), #4", r"\1, #6", "not its old value plus"),
+    (M55, "mlkem_subtract_decompressed4", r"vsub\.i16", "vadd.i16", r"not in \[-3328, 0\]"),
     (M55, "mlkem_noise3", r"vsub\.i16", "vadd.i16", r"\[3, 9\], not in \[-3, 3\]"),
     (M55, "mlkem_decompress11", "vqrdmulh", "vqdmulh", "does not follow"),
     (M55, "mlkem_accept48", "#3329", "#3330", "not known to be an element"),
@@ -79,16 +81,16 @@ def test_tables_agree_with_plain_integers():
     cases = [
         (bits.add(left, right), lambda x, y: (x & 0x33333333) + (y & 0x33333333)),
         (
-            bits.add(guarded, right, True),
+            bits.subtract(guarded, right),
             lambda x, y: (x & 0x33333333 | 0x88888888) - (y & 0x33333333),
         ),
         (bits.apply(operator.mul, a, b), lambda x, y: (x >> 3 & 63) * (y >> 3 & 63)),
-        (bits.add(a, b, True), lambda x, y: (x >> 3 & 63) - (y >> 3 & 63)),
+        (bits.subtract(a, b), lambda x, y: (x >> 3 & 63) - (y >> 3 & 63)),
         (bits.shifted(x, -7, signed=True), lambda x, y: bits.as_signed(x, 32) >> 7),
         (bits.bitwise(operator.xor, x, y), operator.xor),
     ]
     for inputs in (0, 2**64 - 1, *(rng.getrandbits(64) for _ in range(200))):
         for word, plain in cases:
             assert evaluated(word, inputs) == plain(inputs % 2**32, inputs >> 32) % 2**32
-    assert bits.signed_range(bits.add(a, b, True)) == (-63, 63)
+    assert bits.signed_range(bits.subtract(a, b)) == (-63, 63)
     assert bits.signed_range(bits.add(x, y)) == (-(2**31), 2**31 - 1)

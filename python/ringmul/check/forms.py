@@ -27,6 +27,9 @@ class Interval(NamedTuple):
     def magnitude(self) -> int:
         return max(-self.low, self.high)
 
+    def hull(self, other: Interval) -> Interval:
+        return Interval(min(self.low, other.low), max(self.high, other.high))
+
     def within(self, other: Interval) -> bool:
         return other.low <= self.low and self.high <= other.high
 

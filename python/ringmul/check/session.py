@@ -35,12 +35,22 @@ from ringmul.check.summary import BITS, HIGH, LOW, WORD_BITS, Buffer, Summary, T
 from ringmul.check.words import HALF_BITS, HALF_BYTES
 
 
+def _hull(a: Interval | None, b: Interval | None) -> Interval | None:
+    return a.hull(b) if a and b else a or b
+
+
+def _range(shapes: np.ndarray) -> Interval | None:
+    return Interval(int(shapes[:, LOW].min()), int(shapes[:, HIGH].max())) if len(shapes) else None
+
+
 class KernelProof(NamedTuple):
     name: str
     input_bound: int
     output_bound: int  # for a cut result, before the low bits are taken
     instructions: int  # executed
     stack_bytes: int
+    operands: tuple[Interval | None, ...]  # by pointer: the range of the contract's own operands
+    result: Interval | None  # of its first argument, where the contract makes a claim of that
 
 
 class Analysis(NamedTuple):
@@ -67,6 +77,7 @@ class _Array:
 
     shapes: np.ndarray
     values: list[Values]  # for each modulus
+    given: np.ndarray  # whether an operand is still there
     latest: _Call | None = None
 
 
@@ -102,12 +113,13 @@ class Session(Program):
     def array(self, name: str, size: int) -> View:
         count = size // HALF_BYTES
         values = [Values.blank(count, modulus) for modulus in self.moduli]
-        self._arrays.append(_Array(np.zeros((count, 3), np.int64), values))
+        self._arrays.append(_Array(np.zeros((count, 3), np.int64), values, np.zeros(count, bool)))
         return View(name, len(self._arrays) - 1, 0, count)
 
     def fill(self, view: View, operand: Operand) -> None:
         array = self._arrays[view.array]
         array.shapes[view.places][:: _step(operand.bits)] = operand.bits, *operand.range
+        array.given[view.places] = True
         for modulus, values in zip(self.moduli, array.values, strict=True):
             shape = view.length, modulus.points
             draw = self._random.integers(modulus.size, size=shape, dtype=modulus.dtype)
@@ -117,6 +129,7 @@ class Session(Program):
     def copy(self, to: View, source: View) -> None:
         target, array = self._arrays[to.array], self._arrays[source.array]
         target.shapes[to.places] = array.shapes[source.places]
+        target.given[to.places] = array.given[source.places]
         for mine, theirs in zip(target.values, array.values, strict=True):
             mine.put(to.places, theirs, source.places)
         target.latest = None
@@ -189,23 +202,38 @@ class Session(Program):
                 source = self._arrays[view.array].values[k]
                 values.put(traffic.read.atoms, source, view.start + traffic.read.places)
             circuits[modulus].evaluate(values, first_blame)
+        given = {view: self._given(view, traffic) for view, traffic in passed}
         for view, traffic in passed:
             if len(traffic.overwritten):
                 self._write(self._arrays[view.array], _Call(summary, traffic, view.start, results))
-        self._record(summary)
+        self._record(summary, tuple(given[one] for one in arguments if isinstance(one, View)))
+
+    def _given(self, view: View, traffic: Traffic) -> Interval | None:
+        array, places = self._arrays[view.array], view.start + traffic.read.places
+        shapes = array.shapes[places[array.given[places]]]
+        # Above the bits of such an element, a halfword may hold anything.
+        shapes[shapes[:, BITS] < HALF_BITS, LOW:] = Interval.of_bits(HALF_BITS, signed=True)
+        return _range(shapes)
+
+    def _record_result(self, view: View) -> None:
+        if call := self._arrays[view.array].latest:
+            shapes = self._arrays[view.array].shapes[view.places]
+            proof = self.proved[call.summary.kernel.name]
+            result = _hull(proof.result, _range(shapes[shapes[:, BITS] > 0]))
+            self.proved[proof.name] = proof._replace(result=result)
 
     @staticmethod
     def _write(array: _Array, call: _Call) -> None:
         written, lost = call.traffic.written, call.start + call.traffic.overwritten
         before = lost[lost > 0] - 1  # a word that loses its upper half is gone
         array.shapes[before[array.shapes[before, BITS] == WORD_BITS]] = 0
-        array.shapes[lost] = 0
+        array.shapes[lost], array.given[lost] = 0, False
         array.shapes[call.start + written.places] = written.shapes
         for mine, theirs in zip(array.values, call.values, strict=True):
             mine.put(call.start + written.places, theirs, written.atoms)
         array.latest = call
 
-    def _record(self, summary: Summary) -> None:
+    def _record(self, summary: Summary, operands: tuple[Interval | None, ...]) -> None:
         name, ranges = summary.kernel.name, summary.atoms.all
         read = max(int(abs(t.read.shapes[:, LOW:]).max(initial=0)) for t in summary.traffic)
         result = summary.traffic[0]
@@ -214,7 +242,10 @@ class Session(Program):
             left = max([left, *(ranges[cut.whole].range.magnitude for cut in result.cuts.values())])
         if earlier := self.proved.get(name):
             read, left = max(read, earlier.input_bound), max(left, earlier.output_bound)
-        self.proved[name] = KernelProof(name, read, left, summary.instructions, summary.stack_bytes)
+            operands = tuple(map(_hull, operands, earlier.operands))
+        cost = summary.instructions, summary.stack_bytes
+        claimed = earlier.result if earlier else None
+        self.proved[name] = KernelProof(name, read, left, *cost, operands, claimed)
 
     def _refuse(self, view: View, wrong: np.ndarray, reason: Callable[[int], str]) -> None:
         """Refuse the store of the first wrong element."""
@@ -258,6 +289,7 @@ class Session(Program):
         assert self.moduli == [Modulus(2 if in_bits else modulus)]
         size = HALF_BITS if within.within(Interval.of_bits(HALF_BITS, True)) else WORD_BITS
         (values,) = self._elements(view, size)
+        self._record_result(view)
         self._compare(view, 0, values, wanted, modulus.bit_length() - 1 if in_bits else ALL_BITS)
         _, low, high = self._arrays[view.array].shapes[view.places][:: _step(size)].T
         self._refuse(
@@ -266,11 +298,18 @@ class Session(Program):
             lambda i: f"which lies in [{low[i]}, {high[i]}], not in [{within.low}, {within.high}]",
         )
 
+    def range_of(self, view: View) -> Interval:
+        """Of the elements that were written."""
+        found = _range(self._arrays[view.array].shapes[view.places])
+        assert found
+        return found
+
     def expect_low_bits(self, view: View, wanted: Expected, bits: int, bound: int) -> None:
         if self.moduli == [Modulus(2)]:
             self.expect(view, wanted, 1 << bits, Interval.of_bits(bits, signed=False))
             return
         self._elements(view, HALF_BITS)
+        self._record_result(view)
         call = self._arrays[view.array].latest
         assert call
         cuts = [call.traffic.cuts.get(view.start + i - call.start) for i in range(view.length)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from elftools.common.exceptions import ELFError
 
+from ringmul.check import headers
 from ringmul.check.catalogue import KERNEL_SETS, MULTIPLIES, KernelSet
 from ringmul.check.codec.proof import prove_codec
 from ringmul.check.contracts.codecs import codec_for
@@ -58,6 +59,13 @@ def _identified(path: Path, kernels: Mapping[str, Kernel]) -> Subject:
     return Subject(path, "neon" if aarch64 else least_backend(kernels))
 
 
+def headers_of(source: Path) -> list[Path]:
+    """A shipped file's prototypes stand beside it, or with those of its ring's other back ends."""
+    beside = [path for path in [source.with_suffix(".h")] if path.exists()]
+    ring = source.parents[2]
+    return beside or sorted(ring.glob("generated/*.h")) or list(ring.glob("ring.h"))
+
+
 def _stands_alone(image: Image, backend: str) -> bool:
     """A part of a kernel set is no subject, as its products would go unproved."""
     known = [name for name in image.functions if cases_for(name, backend)]
@@ -68,10 +76,11 @@ def prove_file(subject: Subject) -> Verdict:
     """Return what is proved, or raise `Refusal`. The quickest proofs come first."""
     with object_of(subject.file, subject.backend) as path:
         if _is_x86(path):
-            kernels, subject = {}, Subject(path, "avx2")
+            kernels, found = {}, Subject(path, "avx2")
         else:
             kernels = read_kernels(path)
-        _, backend, kernel_set = subject if subject.backend else _identified(path, kernels)
+            found = subject if subject.backend else _identified(path, kernels)
+        _, backend, kernel_set = found
         assert backend
         image = image_of(path, backend)
     if not kernel_set and not _stands_alone(image, backend):
@@ -82,4 +91,8 @@ def prove_file(subject: Subject) -> Verdict:
         if codec := codec_for(name, backend):
             codecs[name] = prove_codec(image, name, backend, codec)
     products = prove(kernel_set, kernels) if kernel_set else None
+    declared = headers.declarations(
+        headers_of(subject.file) if subject.backend else [], image.functions
+    )
+    headers.check_declarations(declared, image, backend, codecs, products)
     return Verdict(backend, len(image.functions), codecs, products)

@@ -185,7 +185,36 @@ def _difference(a: Any, b: Any, borrow: Any = 0) -> Any:
     return a - b - borrow
 
 
-def add(a: Word, b: Word, subtracts: bool = False) -> Word:
+def opaque(bits: int) -> Word:
+    """Return a word that may be anything, but can be recognised."""
+    return deferred(lambda: unknown(bits), bits)
+
+
+def add(a: Word, b: Word) -> Word:
+    return _added(a, b, subtracts=False)
+
+
+def subtract(a: Word, b: Word) -> Word:
+    return _added(a, b, subtracts=True)
+
+
+def added_to(base: Word, total: Word) -> Word | None:
+    """Return what was added to an opaque word to make `total`, if one operation did that."""
+    size = len(base)
+    if not isinstance(total[0], Deferred):
+        return None
+    pending = total[0].result_of
+    if total != tuple(Deferred(pending, place) for place in range(size)):
+        return None
+    operands = [word[:size] for word in pending.operands]
+    if pending.operation is add and base in operands:
+        return operands[1 - operands.index(base)]
+    if pending.operation is subtract and operands[0] == base:
+        return subtract(constant(0, size), operands[1])
+    return None
+
+
+def _added(a: Word, b: Word, subtracts: bool) -> Word:
     """A word of several fields is added bit by bit, as the carries between them are constant."""
     if (left := value_of(a)) is not None and (right := value_of(b)) is not None:
         return constant(left - right if subtracts else left + right, len(a))
@@ -196,7 +225,7 @@ def add(a: Word, b: Word, subtracts: bool = False) -> Word:
     carry: Word = (0,)
     for x, y in zip(a, b, strict=True):
         if not (column := _exactly(function, 2, ((x,), (y,), carry))):
-            return deferred(functools.partial(add, subtracts=subtracts), len(a), a, b)
+            return deferred(subtract if subtracts else add, len(a), a, b)
         result.append(column[0])
         carry = column[1:]
     return tuple(result)

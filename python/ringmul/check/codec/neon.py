@@ -119,6 +119,8 @@ class NeonShadow(Shadow):
         if mnemonic in ("zip1", "zip2"):
             zipped = [lane for pair in zip(a, *others, strict=True) for lane in pair]
             return zipped[:count] if mnemonic == "zip1" else zipped[count:]
+        if mnemonic in ("saddw", "saddw2"):
+            return list(map(bits.add, a, [bits.resized(b, size, True) for b in others[0][-count:]]))
         if mnemonic == "mla":
             return list(map(bits.add, old, map(multiply, a, *others)))
         return list(map(self.meaning(LANEWISE, mnemonic), a, *others))

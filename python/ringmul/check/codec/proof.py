@@ -1,5 +1,6 @@
 """Holds the stores of a codec to its contract."""
 
+import functools
 import itertools
 import operator
 from collections.abc import Sequence
@@ -27,10 +28,6 @@ SHADOWS: dict[str, type[Shadow]] = {
 }
 LARGEST_GROUP = 8  # fields that a sampler judges at once
 FARTHEST = 1 << 15  # bytes; a greater offset is taken to be negative
-
-
-def _hull(ranges: Sequence[Interval]) -> Interval:
-    return Interval(min(one.low for one in ranges), max(one.high for one in ranges))
 
 
 def _by_element(stores: Sequence[Store], offsets: Sequence[Word]) -> dict[int, Store]:
@@ -61,6 +58,13 @@ def _check_elements(codec: Reader | Bounded, shadow: Shadow, length: int) -> Int
         if not stores.keys() >= set(places):
             raise Refusal(shadow.site, f"returns without writing coefficient {index}")
         value, site = bits.joined([stores[k].value for k in places]), stores[places[0]].site
+        if isinstance(codec, Reader) and codec.added:
+            earlier = bits.joined(shadow.earlier[2 * index : 2 * index + 2])
+            if (change := bits.added_to(earlier, value)) is None:
+                raise Refusal(
+                    site, f"stores coefficient {index}, but not its old value plus a term"
+                )
+            value = change
         ranges.append(found := bits.signed_range(value))
         if not found.within(codec.within):
             where = f"lies in {list(found)}, not in {list(codec.within)}"
@@ -73,7 +77,7 @@ def _check_elements(codec: Reader | Bounded, shadow: Shadow, length: int) -> Int
                 right = value == bits.resized(field, len(value))
             if not right:
                 raise Refusal(site, f"stores coefficient {index}, which is wrong for some field")
-    return _hull(ranges)
+    return functools.reduce(Interval.hull, ranges)
 
 
 class _Sampling:
@@ -152,4 +156,6 @@ def _prove_case(
 def prove_codec(image: Image, name: str, backend: str, codec: Codec) -> Interval:
     """Return the range of the coefficients, or raise `Refusal`."""
     cases = cases_for(name, backend)
-    return _hull([_prove_case(image, name, backend, codec, arguments) for arguments in cases])
+    return functools.reduce(
+        Interval.hull, [_prove_case(image, name, backend, codec, arguments) for arguments in cases]
+    )

@@ -72,7 +72,6 @@ def shift_by(a: Word, count: Word) -> Word:
     return bits.apply(_shift_by, a, count)
 
 
-subtract = functools.partial(bits.add, subtracts=True)
 LOGIC: dict[str, Meaning] = {
     name: functools.partial(bits.bitwise, function)
     for name, function in {
@@ -82,7 +81,7 @@ LOGIC: dict[str, Meaning] = {
         "bic": _and_not,
     }.items()
 }
-ARITHMETIC: dict[str, Meaning] = {**LOGIC, "add": bits.add, "sub": subtract, "mul": multiply}
+ARITHMETIC: dict[str, Meaning] = {**LOGIC, "add": bits.add, "sub": bits.subtract, "mul": multiply}
 
 
 def immediate(text: str) -> int:
@@ -114,6 +113,8 @@ class Shadow:
         self.vectors: dict[int, Word] = {}
         self.stack: dict[int, Word] = {}  # by byte
         self.stores: list[Store] = []
+        self.earlier = bits.cut(bits.opaque(8 * output.size), 8)  # what the caller left there
+        self.unchanged = dict(enumerate(self.earlier))
 
     def run(self, mnemonic: str, operands: Sequence[str]) -> None:
         raise NotImplementedError
@@ -184,8 +185,9 @@ class Shadow:
         area, place = base.start.area, self._place(base, offset)
         if place is not None and area is self.source:
             return bits.input_bits(8 * place, 8 * size)
-        if place is not None and area is self.core.stack:
-            return bits.joined([self.stack.get(place + k, bits.unknown(8)) for k in range(size)])
+        if place is not None and area in (self.core.stack, self.output):
+            known = self.unchanged if area is self.output else self.stack
+            return bits.joined([known.get(place + k, bits.unknown(8)) for k in range(size)])
         return bits.unknown(8 * size)
 
     def store(self, base: Held, offset: Word, value: Word) -> None:
@@ -195,6 +197,10 @@ class Shadow:
         if place is not None and area is self.core.stack:
             self.stack.update(enumerate(bits.cut(value, 8), place))
         elif area is self.output and len(value) % HALF_BITS == 0:
+            for changed in (
+                range(area.size) if place is None else range(place, place + len(value) // 8)
+            ):
+                self.unchanged.pop(changed, None)
             for k, half in enumerate(bits.cut(value, HALF_BITS)):
                 at = self.advanced(offset, base.start.offset + 2 * k)
                 self.stores.append(Store(base.steps, at, half, self.site))

@@ -70,6 +70,9 @@ class ThumbShadow(Shadow):
             old, (first, length) = self.get(operands[0]), map(immediate, operands[2:])
             inserted = self.get(operands[1])[:length]
             self.set(operands[0], old[:first] + inserted + old[first + length :])
+        elif mnemonic in ("uadd16", "usub16"):
+            halves = (bits.cut(self.get(one), 16) for one in operands[1:])
+            self.set(operands[0], bits.joined(list(map(ARITHMETIC[mnemonic[1:4]], *halves))))
         elif mnemonic == "mla":
             a, b, addend = map(self.get, operands[1:])
             self.set(operands[0], bits.add(multiply(a, b), addend))

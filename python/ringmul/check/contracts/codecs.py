@@ -1,4 +1,4 @@
-"""The routines whose results go into a multiplier: FIPS 203's algorithms 6 to 8, Saber's, and
+"""The routines that make coefficients of bytes: FIPS 203's algorithms 6 to 8, Saber's, and
 FIPS 204's algorithms 14, 18 and 19.
 
 Each takes its output, then its input. Fields lie end to end, lowest bit first.
@@ -22,6 +22,7 @@ class Reader(NamedTuple):
     modulus: int = 1 << 16  # to which it is congruent
     element_bits: int = 16
     gap: int = 0  # bits after each field that count for nothing
+    added: bool = False  # to the coefficient that was there, modulo 2^16
 
 
 class Sampler(NamedTuple):
@@ -61,6 +62,12 @@ def _decompressed(bits: int) -> Reader:
     return Reader(mlkem.N, bits, lambda y: mlkem.Q * y + (1 << bits - 1) >> bits, mlkem.REDUCED)
 
 
+def _subtracted(reader: Reader) -> Reader:
+    meaning, within = reader.meaning, Interval(-reader.within.high, -reader.within.low)
+    assert meaning
+    return reader._replace(meaning=lambda field: -meaning(field), within=within, added=True)
+
+
 def _twos_complement(bits: int) -> Reader:
     within = Interval.of_bits(bits, signed=True)
     return Reader(saber.N, bits, lambda field: field - (field >> bits - 1 << bits), within)
@@ -75,6 +82,13 @@ def _words(bits: int, meaning: Callable[[Any], Any]) -> Reader:
 def _bit_unpack(depth: int, top: int) -> Reader:
     """For values from -depth to top."""
     return _words((depth + top).bit_length(), lambda field: top - field)
+
+
+def taken_by_writer(name: str) -> Interval | None:
+    """The coefficients that a routine may turn into bytes. This is tested, not proved."""
+    if name == "ringmul_mlkem_pack":
+        return mlkem.REDUCED
+    return mlkem.HALFWORD if name.startswith("ringmul_mlkem_compress") else None
 
 
 def codec_for(name: str, backend: str) -> Codec | None:
@@ -92,6 +106,9 @@ def codec_for(name: str, backend: str) -> Codec | None:
         "mldsa_unpack_candidates": lambda: Reader(
             None, 23, None, Interval.of_bits(23, signed=False), element_bits=32, gap=1
         ),
+        r"mlkem_add_noise(\d)": lambda eta: _binomial(2 * eta, mlkem.NOISE)._replace(added=True),
+        r"mlkem_add_decompressed(\d)": lambda bits: _decompressed(bits)._replace(added=True),
+        r"mlkem_subtract_decompressed(\d)": lambda bits: _subtracted(_decompressed(bits)),
         r"saber_unpack(\d+)": lambda bits: Reader(
             saber.N, bits, lambda field: field, Interval.of_bits(bits, signed=False)
         ),

@@ -18,6 +18,7 @@ POLY_BYTES = 2 * N
 
 SMALL = Operand(RIGHT, Interval.up_to(5), sum_of_bounds=12)
 UNSIGNED = Operand(LEFT, Interval.of_bits(BITS, signed=False))
+EITHER_SIGN = Operand(LEFT, Interval.up_to(UNSIGNED.range.high))
 CENTRED = Operand(LEFT, Interval.of_bits(BITS, signed=True), BITS)  # as some kernels read it
 ANY, ANY_SECRET = (Operand(side, Interval.of_bits(16, signed=True)) for side in (LEFT, RIGHT))
 
@@ -126,7 +127,7 @@ class Multiplier:
 class VectorNtt(Multiplier):
     """NEON's dot products have an output of their own, which may be the first operand."""
 
-    operand: Operand = UNSIGNED
+    operand: Operand = EITHER_SIGN
     prepared_bytes: int = 8 * N
 
     def dot(self, program: Program, a: View, s: View, terms: int) -> None:

@@ -75,6 +75,10 @@ def _entry(image: Image, name: str) -> Instruction:
     return image.instructions[image.functions[name]]
 
 
+def entry_site(image: Image, name: str) -> Site:
+    return _site(name, image.functions[name], _entry(image, name))
+
+
 def _site(name: str, start: int, instruction: Instruction) -> Site:
     text = f"{instruction.mnemonic} {instruction.operands}".strip()
     return Site(name, instruction.address - start, text)
@@ -121,7 +125,7 @@ def check_routine(image: Image, name: str, backend: str) -> int:
     """Return the number of cases checked: one for each choice of public arguments."""
     cases = cases_for(name, backend)
     if not cases:
-        site = _site(name, image.functions[name], _entry(image, name))
+        site = entry_site(image, name)
         raise Refusal(site, "starts a routine with no contract in check/safety/contracts/")
     for arguments in cases:
         check_case(image, name, backend, arguments)
