@@ -3,7 +3,7 @@
 MUTANTS ?= 1000
 VECTORS ?= ../shared/vectors
 
-.PHONY: check-kernels check-mutants vectors-test
+.PHONY: check-kernels check-mutants frama-c prove-c prove-c-sample vectors-test
 
 check-kernels: tools venv
 	$(call apt_install,$(TEST_PACKAGES))
@@ -11,6 +11,15 @@ check-kernels: tools venv
 
 check-mutants: tools venv
 	PYTHONPATH=tests $(BIN)/python -m check.mutants $(MUTANTS) $(ONLY)
+
+frama-c: tools venv
+	$(call apt_install,$(TEST_PACKAGES) frama-c-base)
+
+prove-c: frama-c
+	PYTHONPATH=tests $(BIN)/python -m eva.prove $(ONLY)
+
+prove-c-sample:
+	JOBS=1 $(MAKE) prove-c ONLY="armv7em/speed/mlkem512 armv7em/stack/mlkem512 fault/armv7em/speed/mlkem512"
 
 vectors-test: tools venv
 	$(call apt_install,$(TEST_PACKAGES))

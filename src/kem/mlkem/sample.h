@@ -7,6 +7,14 @@
 
 enum { SAMPLE_SEED_BYTES = 32, BLOCK_FIELDS = SHAKE128_RATE * 2 / 3 };
 
+/* The stack profile samples a span of an entry at a time, from pieces of its stream. */
+enum { SPAN = 64, PIECE_FIELDS = 32, PIECE_BYTES = 48 };
+
+typedef struct {
+    RINGMUL_ALIGNED int16_t entry[SPAN + PIECE_FIELDS];
+    ringmul_sponge sponge;
+} span_sampler;
+
 /* Section 4.1: the XOF behind one entry of A. Algorithms 13 and 14 give it the column first. */
 static inline short_input entry_input(const uint8_t *rho, size_t row, size_t column) {
     return seed_and_two_bytes(SHAKE128_RATE, rho, SAMPLE_SEED_BYTES, column, row);

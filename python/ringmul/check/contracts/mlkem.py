@@ -50,7 +50,7 @@ def base_product(a: Samples, b: Samples) -> Integers:
     return product
 
 
-def _dot(a: Sequence[View], b: Sequence[View], transforms: bool, values: Values) -> Integers:
+def dot(a: Sequence[View], b: Sequence[View], transforms: bool, values: Values) -> Integers:
     right = (ntt(values(one)) if transforms else values(one) for one in b)
     total: Integers = np.sum(list(map(base_product, map(values, a), right)), axis=0)
     return total
@@ -87,8 +87,8 @@ class Ring:
             sums.append(self._add(program, sums[-1], left, image, length))
         for terms in range(TERMS, 0, -1):  # the widest range serves the others
             program.call("ringmul_mlkem_inverse", sums[terms])
-            dot = partial(_dot, a[:terms], b[:terms], transforms)
-            program.expect(sums[terms], partial(_inverse_of, dot), Q, OUT_OF_INVERSE)
+            total_of = partial(dot, a[:terms], b[:terms], transforms)
+            program.expect(sums[terms], partial(_inverse_of, total_of), Q, OUT_OF_INVERSE)
 
     def _key(self, program: Program, a: list[View], b: list[View], length: int) -> None:
         """Up to four products with b in [0, q), added to the transform of noise."""
@@ -96,8 +96,10 @@ class Ring:
         total = self._forward(program, noise)
         for terms in range(1, TERMS + 1):
             total = self._add(program, total, a[terms - 1], b[terms - 1], length)
-            dot = partial(_dot, a[:terms], b[:terms], False)
-            self._reduce(program, program.clone("sum", total), partial(_with_noise, dot, noise))
+            total_of = partial(dot, a[:terms], b[:terms], False)
+            self._reduce(
+                program, program.clone("sum", total), partial(_with_noise, total_of, noise)
+            )
 
     def _dots(self, program: Program, a: View, b: View, transforms: bool) -> None:
         """The rows of a wide back end. C adds the transform of noise, which must not overflow."""
@@ -110,10 +112,10 @@ class Ring:
             total = program.array("sum", 2 * N)
             operands = a[: terms * N], factors.const[: terms * FACTOR_LENGTH]
             program.call(f"ringmul_mlkem_dot{terms}", total, *operands)
-            dot = partial(_dot, a.parts(TERMS)[:terms], b.parts(TERMS)[:terms], transforms)
-            program.expect(total, partial(_itself, dot), Q, room)
+            total_of = partial(dot, a.parts(TERMS)[:terms], b.parts(TERMS)[:terms], transforms)
+            program.expect(total, partial(_itself, total_of), Q, room)
             program.call("ringmul_mlkem_inverse", total)
-            program.expect(total, partial(_inverse_of, dot), Q, OUT_OF_INVERSE)
+            program.expect(total, partial(_inverse_of, total_of), Q, OUT_OF_INVERSE)
 
     def __call__(self, program: Program) -> None:
         program.work_modulo(Q)
@@ -137,13 +139,13 @@ class Ring:
             self._dots(program, a, unpacked, False)
 
 
-def _itself(dot: Callable[[Values], Integers], values: Values, _: int) -> Integers:
-    return dot(values)
+def _itself(total_of: Callable[[Values], Integers], values: Values, _: int) -> Integers:
+    return total_of(values)
 
 
-def _inverse_of(dot: Callable[[Values], Integers], values: Values, _: int) -> Integers:
-    return inverse_ntt(dot(values))
+def _inverse_of(total_of: Callable[[Values], Integers], values: Values, _: int) -> Integers:
+    return inverse_ntt(total_of(values))
 
 
-def _with_noise(dot: Callable[[Values], Integers], noise: View, values: Values) -> Integers:
-    return dot(values) + ntt(values(noise))
+def _with_noise(total_of: Callable[[Values], Integers], noise: View, values: Values) -> Integers:
+    return total_of(values) + ntt(values(noise))

@@ -1,9 +1,9 @@
 /* The source of the stack profile. The secret vector stays encoded, and sampling is fused with
  * multiplication, so no more than a quarter of a matrix entry exists at a time. */
 #include "kem/mlkem/rows/source.h"
+#include "kem/mlkem/sample_span.h"
 
-enum { SPAN = 64, SPAN_BYTES = SPAN * 3 / 2 };
-enum { PIECE_FIELDS = 32, PIECE_BYTES = 48, HALF_PIECE_BYTES = PIECE_BYTES / 2 };
+enum { SPAN_BYTES = SPAN * 3 / 2 };
 
 struct row_source {
     stack_use *stack;
@@ -100,54 +100,18 @@ static OWN_FRAME void open_entry(ringmul_sponge *sponge, const row_source *rows,
     ringmul_sponge_open(sponge, &input);
 }
 
-/* Appends the accepted fields of the next piece, whose first half is `carried` unless that is null.
- */
-static OWN_FRAME int16_t *accept_piece(int16_t *end, ringmul_sponge *sponge, const void *carried) {
-    uint8_t piece[PIECE_BYTES];
-    size_t done = 0;
-    if (carried != NULL) {
-        copy_bytes(piece, carried, HALF_PIECE_BYTES);
-        done = HALF_PIECE_BYTES;
-    }
-    ringmul_keccak_squeeze(sponge->state, sponge->position, piece + done, PIECE_BYTES - done);
-    sponge->position += (uint32_t)(PIECE_BYTES - done);
-    return ringmul_mlkem_accept48(end, piece);
-}
-
-/* Permutes if no whole piece is left, with no frame of a sponge's function on this deepest path.
- * A block is three and a half pieces. Returns null, or `room` with such a half in it. */
-static inline const void *make_piece_ready(ringmul_sponge *sponge, void *room) {
-    const int has_half = sponge->position == SHAKE128_RATE - HALF_PIECE_BYTES;
-    if (has_half) {
-        ringmul_keccak_squeeze(sponge->state, sponge->position, room, HALF_PIECE_BYTES);
-    }
-    if (sponge->position > SHAKE128_RATE - PIECE_BYTES) {
-        ringmul_keccak_permute(sponge->state);
-        sponge->position = 0;
-    }
-    return has_half ? room : NULL;
-}
-
 /* Algorithm 7: SampleNTT, for each entry of a row, with each span multiplied once it is full. */
 static OWN_FRAME void add_matrix_row(mlkem_ntt *sum, const row_source *rows, size_t row,
                                      const secret_vector *vector) {
-    struct {
-        RINGMUL_ALIGNED int16_t entry[SPAN + PIECE_FIELDS];
-        ringmul_sponge sponge;
-    } work;
+    span_sampler work;
     note_frame(rows->stack);
     const uint8_t *encoded = vector->encoded;
     for (size_t column = 0; column < RANK; column++) {
         open_entry(&work.sponge, rows, row, column);
-        int16_t *end = work.entry;
+        int16_t *end = work.entry + SPAN;
         for (size_t first = 0; first < MLKEM_N; first += SPAN, encoded += SPAN_BYTES) {
-            while (end < work.entry + SPAN) {
-                const void *carried = make_piece_ready(&work.sponge, work.entry + SPAN);
-                end = accept_piece(end, &work.sponge, carried);
-            }
+            end = sample_span(&work, end);
             add_span_product(sum, first, encoded, work.entry);
-            copy_bytes(work.entry, work.entry + SPAN, PIECE_FIELDS * sizeof *end);
-            end -= SPAN;
         }
     }
     wipe_local(&work, sizeof work);

@@ -1,0 +1,3 @@
+/* Stands in for src/base/dead_stack.h, whose assembly touches only memory that C cannot reach. */
+#define WIPES_DEAD_STACK
+#define wipe_dead_stack(lowest) ((void)(lowest))
