@@ -48,41 +48,22 @@ def _binary(mnemonic: str) -> ScalarForm:
 
 
 ADD, SUB = map(_binary, ("add", "sub"))
-AND, BIC, EOR, EON, ORR, ORN = map(_binary, ("and", "bic", "eor", "eon", "orr", "orn"))
-ASR, LSL, LSR, ROR = map(_binary, ("asr", "lsl", "lsr", "ror"))
-MUL, UMULH, SMULH = (_form(name, CORE_OUT, CORE_IN, CORE_IN) for name in ("mul", "umulh", "smulh"))
-MADD, MSUB = (_form(name, CORE_OUT, CORE_IN, CORE_IN, CORE_IN) for name in ("madd", "msub"))
-UMULL, SMULL = (
-    replace(MUL, mnemonic=name, syntax="{0}, {1:w}, {2:w}") for name in ("umull", "smull")
-)
+BIC, EOR, ORR = map(_binary, ("bic", "eor", "orr"))
+LSL, LSR, ROR = map(_binary, ("lsl", "lsr", "ror"))
 MOV, MVN, NEG = (_form(name, CORE_OUT, SOURCE) for name in ("mov", "mvn", "neg"))
-CLZ, RBIT, REV = (_form(name, CORE_OUT, CORE_IN) for name in ("clz", "rbit", "rev"))
 MOVZ = _form("movz", CORE_OUT, SOURCE, SOURCE, syntax="{0}, {1}, lsl {2}")
 MOVK = _form("movk", CORE_INOUT, SOURCE, SOURCE, syntax="{0}, {1}, lsl {2}")
 ADRP = _form("adrp", CORE_OUT, SOURCE)
 
-# The constants are the lowest bit and the width.
-UBFX, SBFX, UBFIZ = (
-    _form(name, CORE_OUT, CORE_IN, SOURCE, SOURCE) for name in ("ubfx", "sbfx", "ubfiz")
-)
-BFI, BFXIL = (_form(name, CORE_INOUT, CORE_IN, SOURCE, SOURCE) for name in ("bfi", "bfxil"))
-EXTR = _form("extr", CORE_OUT, CORE_IN, CORE_IN, SOURCE)  # high word, low word, shift
+UBFX = _form("ubfx", CORE_OUT, CORE_IN, SOURCE, SOURCE)  # the lowest bit, and the width
 
-ADDS, SUBS, ANDS = (replace(_binary(name), sets_flags=True) for name in ("adds", "subs", "ands"))
-CMP, TST = (ScalarForm(name, (CORE_IN, SOURCE), sets_flags=True) for name in ("cmp", "tst"))
+SUBS = replace(_binary("subs"), sets_flags=True)
+CMP = ScalarForm("cmp", (CORE_IN, SOURCE), sets_flags=True)
 # The last operand is a `Condition`.
-CSEL, CSINC, CSINV, CSNEG = (
-    ScalarForm(name, (CORE_OUT, CORE_IN, CORE_IN, SOURCE), reads_flags=True)
-    for name in ("csel", "csinc", "csinv", "csneg")
-)
-CSET, CSETM = (ScalarForm(name, (CORE_OUT, SOURCE), reads_flags=True) for name in ("cset", "csetm"))
+CSEL = ScalarForm("csel", (CORE_OUT, CORE_IN, CORE_IN, SOURCE), reads_flags=True)
 
 LDR = ScalarForm("ldr", (CORE_OUT, SOURCE), access=offsets(8))
 STR = ScalarForm("str", (CORE_IN, SOURCE), access=storing(offsets(8)))
 LDP = ScalarForm("ldp", (CORE_OUT, CORE_OUT, SOURCE), access=pair_offsets(8))
 STP = ScalarForm("stp", (CORE_IN, CORE_IN, SOURCE), access=storing(pair_offsets(8)))
 LDRB = Form("ldrb", (CORE_OUT, SOURCE), syntax="{0:w}, {1}", access=offsets(1))
-LDRH = Form("ldrh", (CORE_OUT, SOURCE), syntax="{0:w}, {1}", access=offsets(2))
-LDRSH = ScalarForm("ldrsh", (CORE_OUT, SOURCE), access=offsets(2))
-STRB = Form("strb", (CORE_IN, SOURCE), syntax="{0:w}, {1}", access=storing(offsets(1)))
-STRH = Form("strh", (CORE_IN, SOURCE), syntax="{0:w}, {1}", access=storing(offsets(2)))

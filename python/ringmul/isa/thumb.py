@@ -15,7 +15,7 @@ ASR, LSL, LSR, ROR = map(_binary, ("asr", "lsl", "lsr", "ror"))
 SUBS = _binary("subs")
 CMP = Form("cmp", (CORE_IN, SOURCE))
 
-UXTH, SXTH = (Form(name, (CORE_OUT, CORE_IN)) for name in ("uxth", "sxth"))
+UXTH = Form("uxth", (CORE_OUT, CORE_IN))
 UBFX, SBFX = (Form(name, (CORE_OUT, CORE_IN, SOURCE, SOURCE)) for name in ("ubfx", "sbfx"))
 BFI = Form("bfi", (CORE_INOUT, CORE_IN, SOURCE, SOURCE))
 
@@ -37,7 +37,7 @@ UADD16, USUB16, PKHBT, PKHTB = map(_binary, ("uadd16", "usub16", "pkhbt", "pkhtb
 SMMULR, SMULWB, SMULWT = map(_binary, ("smmulr", "smulwb", "smulwt"))
 SMULBB, SMULTB, SMUAD, SMUADX = map(_binary, ("smulbb", "smultb", "smuad", "smuadx"))
 SMMLAR, SMLABB, SMLATB = map(_accumulating, ("smmlar", "smlabb", "smlatb"))
-SMLABT, SMLATT, SMLAD, SMLADX = map(_accumulating, ("smlabt", "smlatt", "smlad", "smladx"))
+SMLATT, SMLAD, SMLADX = map(_accumulating, ("smlatt", "smlad", "smladx"))
 SMLAWB, SMLAWT = map(_accumulating, ("smlawb", "smlawt"))
 
 # UADD8 sets the GE flags to its carries, and SEL takes its first source where they are set. The

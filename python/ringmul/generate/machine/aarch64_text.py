@@ -47,16 +47,11 @@ class _Vector(NamedTuple):
 class _Element(NamedTuple):
     number: int
     which: int
-    pattern: str = "v{}.{}[{}]"
 
     def __format__(self, shape: str) -> str:
         if not 0 <= self.which < VECTOR_BYTES // ELEMENT_BYTES[shape[-1]]:
             raise ValueError(f"a vector of .{shape[-1]} lanes has no lane {self.which}")
-        return self.pattern.format(self.number, shape[-1], self.which)
-
-    @property
-    def listed(self) -> _Element:
-        return self._replace(pattern="{{v{}.{}}}[{}]")
+        return f"v{self.number}.{shape[-1]}[{self.which}]"
 
 
 def operand_text(instruction: Instruction, numbers: Numbering, correction: int = 0) -> str:
