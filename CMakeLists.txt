@@ -13,7 +13,7 @@ endfunction()
 
 ringmul_option(RINGMUL_BACKEND auto "auto (the fastest that the flags allow), or a back end's name")
 ringmul_option(RINGMUL_FAMILIES "" "Some of saber;masked;mlkem;ntru;mldsa (mlkem has Kyber too); empty for all")
-ringmul_option(RINGMUL_PROFILE speed "speed or stack")
+ringmul_option(RINGMUL_PROFILE speed "speed, stack or size")
 ringmul_option(RINGMUL_KECCAK builtin "builtin, or external for a hardware Keccak")
 ringmul_option(RINGMUL_SABER_MUL "" "Saber's multiplier; empty for the best for CPU and profile")
 ringmul_option(RINGMUL_NTRU_MUL "" "NTRU's multiplier; empty for the best for the CPU")
@@ -38,6 +38,9 @@ target_include_directories(ringmul PRIVATE include src
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # One section for each function lets the linker drop what a program does not call.
   target_compile_options(ringmul PRIVATE -ffunction-sections -fdata-sections)
+  if(RINGMUL_PROFILE STREQUAL "size")
+    target_compile_options(ringmul PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
+  endif()
   if(ringmul_stands_alone) # another project's -Werror must not meet warnings that it never chose
     target_compile_options(ringmul PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wvla)
   endif()

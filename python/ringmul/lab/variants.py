@@ -75,6 +75,7 @@ def select(family: str, backend: str, profile: str = "speed", wanted: str = "") 
     offered = multipliers(family).get(backend, [])
     if wanted and wanted not in offered:
         raise LabError(f"{backend} has no multiplier {wanted}. Choose from: {', '.join(offered)}.")
+    profile = profile.replace("size", "stack")
     chosen = wanted or next((row.multiplier for row in own if profile in row.default_for), "")
     names = [name for row in own if row.multiplier in ("-", chosen) for name in row.sources]
     return Selection(chosen, [name for name in names if name != "-"])

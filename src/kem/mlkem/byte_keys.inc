@@ -4,10 +4,10 @@
 typedef uint8_t public_key; /* the first byte of ek */
 typedef uint8_t secret_key; /* the first byte of dk */
 
-#if defined(RINGMUL_PROFILE_STACK)
+#if defined(RINGMUL_PROFILE_STACK) || defined(RINGMUL_PROFILE_SIZE)
 #include "kem/mlkem/rows/piecewise.inc"
 #elif !defined(RINGMUL_PROFILE_SPEED)
-#error "define RINGMUL_PROFILE_SPEED or RINGMUL_PROFILE_STACK"
+#error "define RINGMUL_PROFILE_SPEED, RINGMUL_PROFILE_STACK or RINGMUL_PROFILE_SIZE"
 #elif defined(RINGMUL_BACKEND_AVX2) || defined(RINGMUL_BACKEND_NEON)
 #include "kem/mlkem/rows/batched.inc"
 #else

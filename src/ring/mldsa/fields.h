@@ -2,7 +2,7 @@
 #ifndef RINGMUL_RING_MLDSA_FIELDS_H
 #define RINGMUL_RING_MLDSA_FIELDS_H
 
-#include "base/memory.h"
+#include "base/words.h"
 #include "ring/mldsa/ring.h"
 
 /* The bits of 3 bytes that Algorithm 14 reads. */
@@ -14,42 +14,18 @@
 /* Unrolled for a constant width, a group has no branch and only constant shifts. */
 #if (defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 8)) && defined(UNROLLS_FIELDS) &&     \
     !defined(RINGMUL_PROFILE_SIZE)
-#define FIELD_FUNCTION __attribute__((always_inline)) static inline
+#define FIELD_FUNCTION ALWAYS_INLINE
 #define EACH_FIELD _Pragma("GCC unroll 32")
 #else
 #define FIELD_FUNCTION static inline
 #define EACH_FIELD
 #endif
 
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ &&                        \
-    (defined(__ARM_FEATURE_UNALIGNED) || defined(__x86_64__) || defined(__i386__))
-static inline uint32_t load_word(const uint8_t *bytes) {
-    uint32_t word;
-    copy_bytes(&word, bytes, sizeof word);
-    return word;
-}
-
-static inline void store_word(uint8_t *bytes, uint32_t word) {
-    copy_bytes(bytes, &word, sizeof word);
-}
-#else
-static inline uint32_t load_word(const uint8_t *bytes) {
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
-static inline void store_word(uint8_t *bytes, uint32_t word) {
-    bytes[0] = (uint8_t)word;
-    bytes[1] = (uint8_t)(word >> 8);
-    bytes[2] = (uint8_t)(word >> 16);
-    bytes[3] = (uint8_t)(word >> 24);
-}
-#endif
-
-static inline uint32_t load_three_bytes(const uint8_t *bytes) {
+ALWAYS_INLINE uint32_t load_three_bytes(const uint8_t *bytes) {
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16;
 }
 
-static inline void store_three_bytes(uint8_t *bytes, uint32_t value) {
+ALWAYS_INLINE void store_three_bytes(uint8_t *bytes, uint32_t value) {
     bytes[0] = (uint8_t)value;
     bytes[1] = (uint8_t)(value >> 8);
     bytes[2] = (uint8_t)(value >> 16);

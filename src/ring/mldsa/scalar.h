@@ -7,19 +7,23 @@
 
 #define MLDSA_Q_INVERSE UINT32_C(58728449) /* modulo 2^32 */
 
+/* For products. A compiler that sees the few bits of q replaces one multiplication by several
+ * shifts and additions. */
+#define HIDDEN_Q ((int32_t)ct_opaque(MLDSA_Q))
+
 /* sum / 2^32 modulo q, within |sum| / 2^32 + q / 2 of zero. `sum` is in two's complement. */
-static inline int32_t montgomery_reduce(uint64_t sum) {
+ALWAYS_INLINE int32_t montgomery_reduce(uint64_t sum) {
     const int32_t multiple = (int32_t)((uint32_t)sum * (0U - MLDSA_Q_INVERSE));
-    return (int32_t)((sum + ct_multiply_long(multiple, MLDSA_Q)) >> 32);
+    return (int32_t)((sum + ct_multiply_long(multiple, HIDDEN_Q)) >> 32);
 }
 
-static inline int32_t montgomery_multiply(int32_t a, int32_t b) {
+ALWAYS_INLINE int32_t montgomery_multiply(int32_t a, int32_t b) {
     return montgomery_reduce(ct_multiply_long(a, b));
 }
 
 /* Within 2^22 + |a| / 1000 of zero. */
-static inline int32_t reduce_coefficient(int32_t a) {
-    return a - ((a + (INT32_C(1) << 22)) >> 23) * MLDSA_Q;
+ALWAYS_INLINE int32_t reduce_coefficient(int32_t a) {
+    return a - ((a + (INT32_C(1) << 22)) >> 23) * HIDDEN_Q;
 }
 
 /* The highest bit is set if |a| >= bound. */

@@ -2,11 +2,17 @@
 #include "sha3/keccak.h"
 
 #include "base/stack.h"
+#include "base/words.h"
 #include "sha3/round_constants.h"
 
 #ifdef RINGMUL_KECCAK_EXTERNAL
 #include <ringmul/accelerator.h>
 #endif
+
+#if defined(RINGMUL_PROFILE_SIZE) && !defined(RINGMUL_KECCAK_EXTERNAL) && defined(__GNUC__) &&     \
+    SIZE_MAX == 0xFFFFFFFF
+#include "sha3/portable/interleaved.inc"
+#else
 
 /* A macro, so that the count is a constant at every level of optimisation: a 32-bit CPU shifts
  * 64 bits by a variable count through a library call. */
@@ -54,6 +60,16 @@ OWN_FRAME static void all_rounds(uint64_t *state) {
     }
 }
 
+static inline void add_to_lane(uint64_t *lane, uint32_t low, uint32_t high) {
+    *lane ^= low | (uint64_t)high << 32;
+}
+
+static inline uint64_t read_lane(const uint64_t *lane) {
+    return *lane;
+}
+
+#endif
+
 #ifdef WIPES_DEAD_STACK
 #define wipe_spills() ((void)0)
 #else
@@ -86,28 +102,17 @@ void ringmul_keccak_permute(uint64_t state[KECCAK_LANES + KECCAK_SCRATCH_LANES])
     wipe_spills();
 }
 
-static inline uint32_t load_word(const uint8_t in[4]) {
-    return in[0] | (uint32_t)in[1] << 8 | (uint32_t)in[2] << 16 | (uint32_t)in[3] << 24;
-}
-
-static inline void store_word(uint8_t out[4], uint32_t word) {
-    out[0] = (uint8_t)word;
-    out[1] = (uint8_t)(word >> 8);
-    out[2] = (uint8_t)(word >> 16);
-    out[3] = (uint8_t)(word >> 24);
-}
-
 void ringmul_keccak_absorb(uint64_t *state, size_t offset, const uint8_t *in, size_t length) {
     uint64_t *lanes = state + (offset >> 3);
     for (size_t i = 0; i < length; i += 8) {
-        *lanes++ ^= load_word(in + i) | (uint64_t)load_word(in + i + 4) << 32;
+        add_to_lane(lanes++, load_word(in + i), load_word(in + i + 4));
     }
 }
 
 void ringmul_keccak_squeeze(const uint64_t *state, size_t offset, uint8_t *out, size_t length) {
     const uint64_t *lanes = state + (offset >> 3);
     for (size_t i = 0; i < length; i += 8) {
-        const uint64_t lane = *lanes++;
+        const uint64_t lane = read_lane(lanes++);
         store_word(out + i, (uint32_t)lane);
         store_word(out + i + 4, (uint32_t)(lane >> 32));
     }

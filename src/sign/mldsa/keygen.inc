@@ -39,7 +39,6 @@ static OWN_FRAME uint32_t derive_t(stack_use *stack, uint8_t *pk, uint8_t *tr, u
         unpack_eta(high.at, sk + SK_S2 + row * ETA_BYTES);
         ringmul_mldsa_power2round(low, high.at);
         ringmul_mldsa_pack_t1(t1, high.at);
-        RINGMUL_DECLASSIFY(t1, T1_BYTES);
         rows_hash_add(&rows, t1, T1_BYTES);
         if (t0 != NULL) {
             ringmul_mldsa_pack_t0(t0 + row * T0_BYTES, low);

@@ -18,20 +18,34 @@ void ringmul_mldsa_packed_multiply(int32_t *a, const uint8_t *packed) {
     }
 }
 
+/* A whole number of lanes and of candidates, and a seventh of a block. */
+enum { PIECE_BYTES = 3 * KECCAK_LANE_BYTES };
+
 OWN_FRAME void ringmul_mldsa_packed_add_entry(stack_use *stack, uint8_t *packed,
                                               const short_input *input, const int32_t *b) {
     ringmul_sponge sponge;
-    uint8_t piece[3 * KECCAK_LANE_BYTES];
+    uint8_t piece[PIECE_BYTES + 1]; /* the last candidate is read as a word too */
+    const int32_t *const end = b + MLDSA_N;
     note_frame(stack);
     ringmul_sponge_open(&sponge, input);
-    for (const int32_t *end = b + MLDSA_N; b < end;) {
-        ringmul_sponge_squeeze(&sponge, piece, sizeof piece);
-        for (const uint8_t *at = piece; at < piece + sizeof piece && b < end; at += 3) {
-            const int32_t candidate = (int32_t)(load_three_bytes(at) & CANDIDATE_MASK);
+    piece[PIECE_BYTES] = 0;
+    for (size_t offset = SHAKE128_RATE;; offset += PIECE_BYTES) {
+        if (offset == SHAKE128_RATE) {
+            ringmul_keccak_permute(sponge.state);
+            offset = 0;
+        }
+        ringmul_keccak_squeeze(sponge.state, offset, piece, PIECE_BYTES);
+        for (size_t at = 0; at < PIECE_BYTES; at += 3) {
+            const int32_t candidate = (int32_t)(load_word(piece + at) & CANDIDATE_MASK);
             if (candidate < MLDSA_Q) {
-                const int32_t sum = packed_get(packed) + montgomery_multiply(candidate, *b++);
+                /* A compiler that knows its sign takes two instructions for the product. */
+                const int32_t factor = (int32_t)ct_opaque((uint32_t)candidate);
+                const int32_t sum = packed_get(packed) + montgomery_multiply(factor, *b++);
                 packed_put(packed, reduce_coefficient(sum));
                 packed += 3;
+                if (b == end) {
+                    return;
+                }
             }
         }
     }

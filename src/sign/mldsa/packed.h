@@ -8,12 +8,12 @@
 
 enum { PACKED_BYTES = 3 * MLDSA_N };
 
-static inline int32_t packed_get(const uint8_t *at) {
-    return (int32_t)(load_three_bytes(at) << 8) >> 8;
+ALWAYS_INLINE int32_t packed_get(const uint8_t *at) {
+    return (int32_t)(at[0] | (uint32_t)at[1] << 8) + (int8_t)at[2] * INT32_C(65536);
 }
 
 /* `value` is below 2^23 in magnitude. */
-static inline void packed_put(uint8_t *at, int32_t value) {
+ALWAYS_INLINE void packed_put(uint8_t *at, int32_t value) {
     store_three_bytes(at, (uint32_t)value);
 }
 

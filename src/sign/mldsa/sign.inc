@@ -49,7 +49,6 @@ static OWN_FRAME int sign(stack_use *stack, uint8_t *signature, const mldsa_mess
     if (status != RINGMUL_OK) {
         ringmul_wipe(signature, SIGNATURE_BYTES);
     }
-    RINGMUL_DECLASSIFY(signature, SIGNATURE_BYTES);
     wipe_local(&seeds, sizeof seeds);
     return status;
 }

@@ -7,8 +7,8 @@ static inline int verify_internal(const uint8_t *signature, const mldsa_message 
                                   const public_key *key) {
     VECTOR_ALIGNED row_source rows;
     stack_use nothing_secret = STACK_UNUSED;
-    uint8_t hash[HASH_BYTES]; /* tr, then mu, then the commitment hash */
     w1_room *w1 = rows_w1(&rows);
+    uint8_t *hash = w1->hash;
     rows_open(&rows, &nothing_secret, key);
     if (!rows_take_response(&rows, signature)) {
         return RINGMUL_ERROR_SIGNATURE;
@@ -18,7 +18,7 @@ static inline int verify_internal(const uint8_t *signature, const mldsa_message 
     }
     ringmul_mldsa_represent(&nothing_secret, hash, hash, message);
     rows_hash_start(
-        &rows, h_of_both(hash, sizeof hash, (const uint8_t *)w1->encoded, (size_t)ROWS * W1_BYTES));
+        &rows, h_of_both(hash, HASH_BYTES, (const uint8_t *)w1->encoded, (size_t)ROWS * W1_BYTES));
     for (size_t row = 0; row < ROWS; row++) {
         int32_t *w = rows_times_response(&rows, row);
         uint8_t *encoded = w1->encoded[W1_SLOTS > 1 ? row : 0];

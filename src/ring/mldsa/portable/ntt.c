@@ -35,48 +35,58 @@ static const int32_t zetas[MLDSA_N] = {
 
 #define INVERSE_SCALE INT32_C(41978) /* 2^64 / 256 */
 
+/* Two layers on a block of 4 `step` coefficients, which is node `node` of the tree. */
+static OWN_FRAME void forward_block(int32_t *at, size_t step, size_t node) {
+    const int32_t *const end = at + step;
+    const int32_t *const children = &zetas[2 * node];
+    const int32_t zeta = zetas[node];
+    do {
+        int32_t *const far = at + 2 * step;
+        const int32_t fourth = montgomery_multiply(far[step], zeta);
+        const int32_t upper = montgomery_multiply(at[step] + fourth, children[0]);
+        const int32_t lower = montgomery_multiply(at[step] - fourth, children[1]);
+        const int32_t third = montgomery_multiply(far[0], zeta);
+        const int32_t sum = at[0] + third;
+        const int32_t difference = at[0] - third;
+        far[0] = difference + lower;
+        far[step] = difference - lower;
+        at[step] = sum - upper;
+        at[0] = sum + upper;
+    } while (++at < end);
+}
+
 /* Each layer adds less than q to the bound. */
 void ringmul_mldsa_forward(int32_t *a) {
-    size_t node = 1;
-    for (size_t step = MLDSA_N / 4; step > 0; step >>= 2, node <<= 1) {
-        for (int32_t *at = a; at < a + MLDSA_N; at += 3 * step, node++) {
-            const int32_t zeta = zetas[node];
-            const int32_t left = zetas[2 * node];
-            const int32_t right = zetas[2 * node + 1];
-            for (const int32_t *end = at + step; at < end; at++) {
-                const int32_t third = montgomery_multiply(at[2 * step], zeta);
-                const int32_t fourth = montgomery_multiply(at[3 * step], zeta);
-                const int32_t sum = at[0] + third;
-                const int32_t difference = at[0] - third;
-                const int32_t upper = montgomery_multiply(at[step] + fourth, left);
-                const int32_t lower = montgomery_multiply(at[step] - fourth, right);
-                at[0] = sum + upper;
-                at[step] = sum - upper;
-                at[2 * step] = difference + lower;
-                at[3 * step] = difference - lower;
-            }
+    for (size_t step = MLDSA_N / 4, blocks = 1; step > 0; step >>= 2, blocks <<= 2) {
+        for (size_t block = 0; block < blocks; block++) {
+            forward_block(a + 4 * step * block, step, blocks + block);
         }
     }
 }
 
+/* `node` is the block's mirror image in its layer, whose roots are minus the inverse ones. */
+static OWN_FRAME void inverse_block(int32_t *at, size_t step, size_t node) {
+    const int32_t *const end = at + step;
+    const int32_t *const children = &zetas[2 * node];
+    const int32_t zeta = zetas[node];
+    do {
+        int32_t *const far = at + 2 * step;
+        const int32_t upper_sum = at[0] + at[step];
+        const int32_t upper = montgomery_multiply(at[step] - at[0], children[1]);
+        const int32_t lower_sum = far[0] + far[step];
+        const int32_t lower = montgomery_multiply(far[step] - far[0], children[0]);
+        at[0] = upper_sum + lower_sum;
+        at[step] = upper + lower;
+        far[0] = montgomery_multiply(lower_sum - upper_sum, zeta);
+        far[step] = montgomery_multiply(lower - upper, zeta);
+    } while (++at < end);
+}
+
 /* Each layer doubles the bound, and 256 q is below 2^31. */
 void ringmul_mldsa_inverse(int32_t *a) {
-    size_t node = MLDSA_N / 2 - 1;
-    for (size_t step = 1; step < MLDSA_N; step <<= 2, node >>= 1) {
-        for (int32_t *at = a; at < a + MLDSA_N; at += 3 * step, node--) {
-            const int32_t zeta = zetas[node];
-            const int32_t left = zetas[2 * node + 1];
-            const int32_t right = zetas[2 * node];
-            for (const int32_t *end = at + step; at < end; at++) {
-                const int32_t upper_sum = at[0] + at[step];
-                const int32_t lower_sum = at[2 * step] + at[3 * step];
-                const int32_t upper = montgomery_multiply(at[step] - at[0], left);
-                const int32_t lower = montgomery_multiply(at[3 * step] - at[2 * step], right);
-                at[0] = upper_sum + lower_sum;
-                at[step] = upper + lower;
-                at[2 * step] = montgomery_multiply(lower_sum - upper_sum, zeta);
-                at[3 * step] = montgomery_multiply(lower - upper, zeta);
-            }
+    for (size_t step = 1, blocks = MLDSA_N / 4; blocks > 0; step <<= 2, blocks >>= 2) {
+        for (size_t block = 0; block < blocks; block++) {
+            inverse_block(a + 4 * step * block, step, 2 * blocks - 1 - block);
         }
     }
     for (size_t i = 0; i < MLDSA_N; i++) {

@@ -33,6 +33,8 @@
 typedef struct {
     mldsa_bytes high;
     uint8_t encoded[W1_SLOTS][W1_BYTES];
+    uint8_t
+        hash[HASH_BYTES]; /* tr and mu before the first row, the commitment hash after the last */
 } w1_room;
 
 /* FIPS 204, Algorithm 27, line 3. Returns whether the polynomial passes Algorithm 8, line 13. */
