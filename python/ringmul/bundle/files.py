@@ -7,7 +7,7 @@ from pathlib import Path
 from ringmul.bundle.grouping import group
 from ringmul.bundle.inline import Unit
 from ringmul.bundle.public_header import only_for
-from ringmul.lab.schemes import SCHEMES, Scheme
+from ringmul.lab.schemes import ALL_SETS, AnySet
 from ringmul.lab.sources import ROOT
 from ringmul.lab.variants import external_keccak, select
 from ringmul.requirements import checks
@@ -29,21 +29,25 @@ C_OPENING = """#include "ringmul.h"
 @dataclass(frozen=True)
 class Request:
     cpu: str
-    schemes: Sequence[Scheme]
+    schemes: Sequence[AnySet]
     profile: str
     strategy: str
     multipliers: Mapping[str, str]  # by family; empty for the default
     nist: bool = False
     external_keccak: bool = False
 
+    @property
+    def backend(self) -> str:
+        return "portable" if self.profile == "size" else BACKENDS[self.cpu]
+
 
 def choose(request: Request) -> tuple[list[Path], list[str]]:
     """Return the sources, and the macros that CMake would define."""
-    backend = BACKENDS[request.cpu]
-    strategy = request.strategy or ("D" if request.profile == "stack" else "A")
+    backend = request.backend
+    strategy = request.strategy or ("A" if request.profile == "speed" else "D")
     choices = [f"BACKEND_{backend}", f"PROFILE_{request.profile}", f"SABER_STRATEGY_{strategy}"]
     choices += ["KECCAK_external"] * request.external_keccak
-    unwanted = {"table", *SCHEMES} - {scheme.name for scheme in request.schemes}
+    unwanted = {"table", *ALL_SETS} - {scheme.name for scheme in request.schemes}
     sources: list[Path] = []
     for family in dict.fromkeys(("common", *(scheme.family for scheme in request.schemes))):
         wanted = request.multipliers.get(family, "")
@@ -56,7 +60,7 @@ def choose(request: Request) -> tuple[list[Path], list[str]]:
     return [path for path in dict.fromkeys(sources) if path.stem not in unwanted], macros
 
 
-def nist_header(scheme: Scheme) -> str:
+def nist_header(scheme: AnySet) -> str:
     text = (ROOT / "include/ringmul/nist/api.h").read_text()
     choice = f"#ifndef RINGMUL_NIST_SCHEME\n#define RINGMUL_NIST_SCHEME {scheme.name}\n#endif"
     return text.replace('#include "../ringmul.h"', f'#include "ringmul.h"\n\n{choice}')
@@ -71,7 +75,7 @@ def bundle(request: Request) -> dict[str, str]:
     headers = [ROOT / f"include/ringmul/{name}.h" for name in names]
     texts = {"ringmul.h": only_for(request.schemes, "".join(map(public.expand, headers)))}
 
-    opening = checks(BACKENDS[request.cpu], "bundle")
+    opening = checks(request.backend, "bundle")
     opening += "".join(f"#define {macro} 1\n" for macro in macros)
     for name, paths in group(sources, macros).items():
         unit = Unit(macros, set(public.inlined))

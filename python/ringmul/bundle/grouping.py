@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ringmul.bundle.inline import Unit
+from ringmul.bundle.inline import Unit, live_lines
 
 # What a file declares at its top level, given that it is formatted like ours.
 DECLARATIONS = re.compile(
@@ -31,15 +31,24 @@ class Group:
     paths: list[Path] = field(default_factory=list)
     private: set[str] = field(default_factory=set)  # names outside the guarded headers
     names: set[str] = field(default_factory=set)
+    headers: dict[str, Path] = field(default_factory=dict)  # where each other name is declared
 
     def fits(self, other: "Group") -> bool:
+        if any(self.headers.get(name, header) != header for name, header in other.headers.items()):
+            return False
         return not (self.private & other.names or self.names & other.private)
 
 
 def alone(path: Path, macros: Collection[str]) -> Group:
     unit = Unit(macros)
     names = declared(unit.expand(path))
-    return Group([path], declared(unit.expand(path)), names)  # the second time, without headers
+    private = declared(unit.expand(path))  # the second time, without headers
+    headers = {
+        name: header
+        for header in sorted(unit.inlined)
+        for name in declared("".join(line for line, _ in live_lines(header.read_text(), macros)))
+    }
+    return Group([path], private, names, headers)
 
 
 def group(sources: Sequence[Path], macros: Collection[str]) -> dict[str, list[Path]]:
@@ -58,6 +67,7 @@ def group(sources: Sequence[Path], macros: Collection[str]) -> dict[str, list[Pa
                 home.paths += new.paths
                 home.private |= new.private
                 home.names |= new.names
+                home.headers |= new.headers
             else:
                 groups.append(new)
     for number, one in enumerate(groups, start=1):

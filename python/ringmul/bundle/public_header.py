@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ringmul.lab.schemes import SCHEMES, Scheme
+from ringmul.lab.schemes import ALL_SETS, AnySet
 
 # A macro, a structure or a prototype, with the comment above it.
 DECLARATION = re.compile(
@@ -15,16 +15,16 @@ DECLARATION = re.compile(
 )
 
 
-def only_for(schemes: Sequence[Scheme], text: str) -> str:
+def only_for(schemes: Sequence[AnySet], text: str) -> str:
     names = {name.lower() for name in re.findall(r"(?i)\bringmul_\w+", text)}
 
     def is_wanted(found: re.Match[str]) -> bool:
         owner, _, rest = "".join(found.groups("")).lower().removeprefix("ringmul_").partition("_")
-        if owner not in SCHEMES or SCHEMES[owner] in schemes:
+        if owner not in ALL_SETS or ALL_SETS[owner] in schemes:
             return True
         # Saber is both a set and a family. What the other sets also have is the set's.
-        family = SCHEMES[owner].family
-        others = [one for one in SCHEMES.values() if one.family == family and one.name != owner]
+        family = ALL_SETS[owner].family
+        others = [one for one in ALL_SETS.values() if one.family == family and one.name != owner]
         if any(f"ringmul_{other.name}_{rest}" in names for other in others):
             return False
         return not found["function"] or any(scheme.family == family for scheme in schemes)

@@ -10,13 +10,13 @@ import click
 from rich.console import Console
 
 from ringmul.cli import chart, tables
-from ringmul.cli.options import SCHEME, one_of, variant_options
+from ringmul.cli.options import ANY_SET, one_of, variant_options
 from ringmul.cli.streams import FileName
 from ringmul.lab.build import Variant
 from ringmul.lab.cpus import CPUS
 from ringmul.lab.measure import Measurement, measure
 from ringmul.lab.peers import races
-from ringmul.lab.schemes import SCHEMES, Scheme
+from ringmul.lab.schemes import ALL_SETS, SCHEMES, AnySet
 from ringmul.lab.variants import identity, multipliers, strategies
 from ringmul.outputs import refuse_unfit, write_files
 
@@ -32,7 +32,7 @@ OPTIONS = {
 
 
 def compare(
-    variant: Variant, option: str, schemes: Sequence[Scheme]
+    variant: Variant, option: str, schemes: Sequence[AnySet]
 ) -> tuple[Measurement, list[Measurement]] | None:
     """Measure the variant, and every value of one option, if there is more than one."""
     family, built = OPTIONS[option][1], identity(variant)
@@ -54,6 +54,8 @@ def plot(variant: Variant, names: Sequence[str], path: Path, force: bool) -> Non
     kind = path.suffix[1:].lower()
     if kind not in chart.FORMATS:
         raise click.UsageError(f"--plot takes a file that ends in .{', .'.join(chart.FORMATS)}")
+    if not set(names) <= set(SCHEMES):
+        raise click.UsageError("--plot draws only KEMs")
     chart.require_matplotlib()
     refuse_unfit(path, force)
     cpus = [variant.cpu] if variant.cpu != "host" else [name for name in CPUS if CPUS[name].model]
@@ -68,7 +70,9 @@ def plot(variant: Variant, names: Sequence[str], path: Path, force: bool) -> Non
 
 @click.command()
 @variant_options
-@click.option("--scheme", "names", type=SCHEME, multiple=True, help="Repeatable. Default: all.")
+@click.option(
+    "--scheme", "names", type=ANY_SET, multiple=True, help="Repeatable. Default: all KEMs."
+)
 @click.option(
     "--by",
     "views",
@@ -103,7 +107,7 @@ def bench(
     if views == ("kernel",) and variant.cpu == "host":
         raise click.UsageError("kernels are found by tracing: choose an emulated --cpu")
     views = views or VIEWS[: 2 if variant.multiplier or variant.ntru_multiplier else 3]
-    schemes = [SCHEMES[name] for name in dict.fromkeys(names or SCHEMES)]
+    schemes = [ALL_SETS[name] for name in dict.fromkeys(names or SCHEMES)]
     with Console(stderr=True).status("Building and measuring"):
         comparisons = {
             option: comparison

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from ringmul.bundle import files
-from ringmul.cli.options import SCHEME, build_options, one_of
+from ringmul.cli.options import ANY_SET, build_options, one_of
 from ringmul.lab.cpus import AVX2_FLAGS
-from ringmul.lab.schemes import SCHEMES
+from ringmul.lab.schemes import ALL_SETS
 from ringmul.outputs import write_folder
 from ringmul.targets import BACKENDS
 
@@ -24,7 +24,7 @@ def earlier_bundle(folder: Path) -> list[Path]:
 
 @click.command()
 @click.option("--cpu", type=one_of(BACKENDS), required=True, help="The project's core.")
-@click.option("--scheme", "names", type=SCHEME, multiple=True, required=True, help="Repeatable.")
+@click.option("--scheme", "names", type=ANY_SET, multiple=True, required=True, help="Repeatable.")
 @build_options("profile", "multiplier", "ntru_multiplier", "strategy")
 @click.option(
     "--output",
@@ -53,7 +53,7 @@ def bundle(
     """
     request = files.Request(
         cpu,
-        [SCHEMES[name] for name in dict.fromkeys(names)],
+        [ALL_SETS[name] for name in dict.fromkeys(names)],
         chosen["profile"] or "speed",
         chosen["strategy"],
         {"saber": chosen["multiplier"], "ntru": chosen["ntru_multiplier"]},

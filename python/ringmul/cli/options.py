@@ -8,7 +8,7 @@ import click
 
 from ringmul.lab.build import Variant
 from ringmul.lab.cpus import CPUS
-from ringmul.lab.schemes import SCHEMES
+from ringmul.lab.schemes import ALL_SETS, SCHEMES
 from ringmul.lab.variants import multipliers, option_values, strategies
 
 Command = Callable[..., None]
@@ -28,6 +28,7 @@ def one_of(values: Iterable[str]) -> Name:
 
 CPU = one_of(CPUS)
 SCHEME = one_of(SCHEMES)
+ANY_SET = one_of(ALL_SETS)
 BUILD_OPTIONS = {
     "backend": (option_values("RINGMUL_BACKEND"), "The CPU's tuned code, or plain C."),
     "profile": (option_values("RINGMUL_PROFILE"), "What the defaults favour."),

@@ -9,7 +9,7 @@ from rich.table import Table
 from ringmul.lab.cpus import CPUS
 from ringmul.lab.expanded import key_bytes
 from ringmul.lab.measure import Figures, Measurement
-from ringmul.lab.schemes import Scheme
+from ringmul.lab.schemes import AnySet, MlDsa
 from ringmul.lab.variants import Identity
 
 Row = dict[str, str | None]  # by heading
@@ -74,11 +74,12 @@ def show_operations(one: Measurement) -> None:
     show(f"Operations on {describe(one)}", rows)
 
 
-def show_expanded(one: Measurement, schemes: Sequence[Scheme]) -> None:
+def show_expanded(one: Measurement, schemes: Sequence[AnySet]) -> None:
     times = {op.function: op.estimated_cycles or op.nanoseconds for op in one.operations}
     rows: list[Row] = []
     for scheme in schemes:
-        for operation, kind in ("encaps", "public"), ("decaps", "secret"):
+        uses = ("verify", "sign") if isinstance(scheme, MlDsa) else ("encaps", "decaps")
+        for operation, kind in zip(uses, ("public", "secret"), strict=True):
             names = operation, f"{operation}_expanded", f"expand_{kind}_key"
             plain, expanded, expansion = (times[scheme.symbol(name)] for name in names)
             rows.append(

@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ringmul.lab import elf, expanded, kem
+from ringmul.lab import elf, expanded, kem, signing
 from ringmul.lab.build import Variant
 from ringmul.lab.drbg import record_seeds
 from ringmul.lab.products import random_products
 from ringmul.lab.program import Program, program
 from ringmul.lab.protocol import Call
 from ringmul.lab.published import published
-from ringmul.lab.schemes import Scheme
+from ringmul.lab.schemes import AnySet, MlDsa, Scheme
 from ringmul.lab.tracing import Trace
 from ringmul.lab.variants import identity
 
@@ -60,19 +60,24 @@ class Measurement:
     kernels: list[KernelFigures] = field(default_factory=list)
 
 
-def workload(driver: Program, schemes: Sequence[Scheme], with_expanded: bool = False) -> list[Call]:
+def workload(driver: Program, schemes: Sequence[AnySet], with_expanded: bool = False) -> list[Call]:
     """Return each scheme's operations on NIST's first record, then the ring products."""
     calls = []
     for scheme in schemes:
+        if isinstance(scheme, MlDsa):
+            calls += signing.usual_calls(driver, scheme, with_expanded)
+            continue
         (record,) = kem.make_records(driver, scheme, record_seeds(1))
         calls += kem.calls_of(scheme, record)
         if with_expanded:
             calls += expanded.calls_of(driver, scheme, record)
-    return calls + random_products(random.Random(0), schemes)
+    kems = [scheme for scheme in schemes if isinstance(scheme, Scheme)]
+    return calls + random_products(random.Random(0), kems)
 
 
-def flash_bytes(driver: Program, scheme: Scheme) -> int:
-    roots = [scheme.symbol(operation) for operation in kem.OPERATIONS]
+def flash_bytes(driver: Program, scheme: AnySet) -> int:
+    operations = signing.OPERATIONS if isinstance(scheme, MlDsa) else kem.OPERATIONS
+    roots = [scheme.symbol(operation) for operation in operations]
     return elf.flash_bytes(elf.needed_by(driver.library, roots))
 
 
@@ -97,7 +102,7 @@ def kernels_of(traces: Sequence[Trace]) -> list[KernelFigures]:
     return sorted(kernels, key=lambda kernel: -kernel.share)
 
 
-def measure_one(variant: Variant, schemes: Sequence[Scheme], calls: Sequence[Call]) -> Measurement:
+def measure_one(variant: Variant, schemes: Sequence[AnySet], calls: Sequence[Call]) -> Measurement:
     driver, build = program(variant), identity(variant)
     operations = [
         Operation(call.function, stack_bytes=len(result.stack))
@@ -118,7 +123,7 @@ def measure_one(variant: Variant, schemes: Sequence[Scheme], calls: Sequence[Cal
 
 
 def measure(
-    variants: Sequence[Variant], schemes: Sequence[Scheme], with_expanded: bool = False
+    variants: Sequence[Variant], schemes: Sequence[AnySet], with_expanded: bool = False
 ) -> dict[Variant, Measurement]:
     """Measure variants of one CPU. On the host they take turns, so that load affects all alike.
     Expanded keys belong to one build, so `with_expanded` takes a single variant."""

@@ -101,20 +101,21 @@ class MlDsa:
     public_key_bytes: int
     secret_key_bytes: int
     signature_bytes: int
-    expanded_public_key_bytes: int
-    expanded_secret_key_bytes: int
 
     def symbol(self, operation: str) -> str:
         return f"ringmul_{self.name}_{operation}"
 
 
 MLDSA_SETS = (
-    MlDsa("mldsa44", "ML-DSA-44", 1312, 2560, 2420, 20560, 24688),
-    MlDsa("mldsa65", "ML-DSA-65", 1952, 4032, 3309, 36944, 43120),
-    MlDsa("mldsa87", "ML-DSA-87", 2592, 4896, 4627, 65616, 73840),
+    MlDsa("mldsa44", "ML-DSA-44", 1312, 2560, 2420),
+    MlDsa("mldsa65", "ML-DSA-65", 1952, 4032, 3309),
+    MlDsa("mldsa87", "ML-DSA-87", 2592, 4896, 4627),
 )
 SIGNATURE_SCHEMES = {scheme.name: scheme for scheme in MLDSA_SETS}
 
 SCHEMES: dict[str, Scheme] = {
     scheme.name: scheme for scheme in (*SABER_SETS, *MLKEM_SETS, *KYBER_SETS, *NTRU_SETS)
 }
+
+AnySet = Scheme | MlDsa
+ALL_SETS: dict[str, AnySet] = {**SCHEMES, **SIGNATURE_SCHEMES}

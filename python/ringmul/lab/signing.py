@@ -1,9 +1,9 @@
 """The calls of ML-DSA. Every buffer lies at `offset` from an aligned address."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ringmul.lab.expanded import key_bytes
 from ringmul.lab.kem import succeed
 from ringmul.lab.program import Program
 from ringmul.lab.protocol import Argument, Buffer, Call, Generator, output
@@ -89,7 +89,7 @@ def sign(
     scheme: MlDsa, message: Message, sk: bytes, generator: Generator | None = None, offset: int = 0
 ) -> Call:
     """Outputs the signature, a deterministic one without a generator. `sk` may be expanded."""
-    suffix, key = _with_key(message, sk, len(sk) == scheme.expanded_secret_key_bytes, offset)
+    suffix, key = _with_key(message, sk, len(sk) == key_bytes()[scheme.name, "secret"], offset)
     arguments = output(scheme.signature_bytes, offset), *message.arguments(offset), key
     if generator is None:
         return Call(scheme.symbol(f"sign{suffix}_deterministic"), arguments)
@@ -98,7 +98,7 @@ def sign(
 
 def verify(scheme: MlDsa, signature: bytes, message: Message, pk: bytes, offset: int = 0) -> Call:
     """`pk` may be expanded."""
-    suffix, key = _with_key(message, pk, len(pk) == scheme.expanded_public_key_bytes, offset)
+    suffix, key = _with_key(message, pk, len(pk) == key_bytes()[scheme.name, "public"], offset)
     signed = Buffer(signature, offset=offset), len(signature)
     return Call(scheme.symbol(f"verify{suffix}"), (*signed, *message.arguments(offset), key))
 
@@ -113,23 +113,30 @@ def derive_public_key(scheme: MlDsa, sk: bytes, offset: int = 0) -> Call:
 
 
 def expand_public_key(scheme: MlDsa, pk: bytes, offset: int = 0) -> Call:
-    arguments = output(scheme.expanded_public_key_bytes), Buffer(pk, offset=offset)
+    arguments = output(key_bytes()[scheme.name, "public"]), Buffer(pk, offset=offset)
     return Call(scheme.symbol("expand_public_key"), arguments)
 
 
 def expand_secret_key(scheme: MlDsa, sk: bytes, offset: int = 0) -> Call:
-    arguments = output(scheme.expanded_secret_key_bytes), Buffer(sk, offset=offset)
+    arguments = output(key_bytes()[scheme.name, "secret"]), Buffer(sk, offset=offset)
     return Call(scheme.symbol("expand_secret_key"), arguments)
 
 
-def usual_calls(program: Program, scheme: MlDsa) -> Sequence[Call]:
+def usual_calls(program: Program, scheme: MlDsa, with_expanded: bool = False) -> list[Call]:
     """Return the three OPERATIONS, on a message that takes the usual count of attempts.
 
     The counts are 4, 5 and 4, and their means over all messages 4.25, 5.1 and 3.85.
     """
     message = whole(bytes([19 if scheme.name == "mldsa44" else 5]).ljust(32, b"\0"))
-    generating = keypair(scheme, bytes(range(SEED_BYTES)))
+    zeros = Generator(bytes(SEED_BYTES))
+    generating = keypair(scheme, Generator(bytes(range(SEED_BYTES))))
     pk, sk = succeed(program, [generating])[0].outputs
-    signing = sign(scheme, message, sk)
+    signing = sign(scheme, message, sk, zeros)
     (signature,) = succeed(program, [signing])[0].outputs
-    return generating, signing, verify(scheme, signature, message, pk)
+    calls = [generating, signing, verify(scheme, signature, message, pk)]
+    if with_expanded:
+        expansions = [expand_public_key(scheme, pk), expand_secret_key(scheme, sk)]
+        pk, sk = (result.outputs[0] for result in succeed(program, expansions))
+        calls += [*expansions, sign(scheme, message, sk, zeros)]
+        calls.append(verify(scheme, signature, message, pk))
+    return calls
