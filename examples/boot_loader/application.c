@@ -1,0 +1,5 @@
+#include "program.h"
+
+void reset(void) {
+    stop("The application runs.", 1);
+}
