@@ -97,6 +97,31 @@ static void ntru(void) {
     RUN_NTRU(ntruhrss701);
 }
 
+/* Even the key's rho and tr, and the message, are marked secret. */
+#define RUN_MLDSA(set)                                                                             \
+    do {                                                                                           \
+        static ringmul_##set##_expanded_secret_key secret_key;                                     \
+        require(ringmul_##set##_keypair(verifying, signing, secret_bytes, NULL));                  \
+        CLASSIFY(signing, sizeof signing);                                                         \
+        require(ringmul_##set##_check_secret_key(signing));                                        \
+        require(ringmul_##set##_expand_secret_key(&secret_key, signing));                          \
+        for (int turn = 0; turn < 3; turn++) {                                                     \
+            require(ringmul_##set##_sign(signature, ss, sizeof ss, NULL, 0, signing, secret_bytes, \
+                                         NULL));                                                   \
+            require(ringmul_##set##_sign_expanded(signature, ss, sizeof ss, NULL, 0, &secret_key,  \
+                                                  secret_bytes, NULL));                            \
+        }                                                                                          \
+    } while (0)
+
+static void mldsa(void) {
+    static uint8_t verifying[RINGMUL_MLDSA87_PUBLIC_KEY_BYTES];
+    static uint8_t signing[RINGMUL_MLDSA87_SECRET_KEY_BYTES];
+    static uint8_t signature[RINGMUL_MLDSA87_SIGNATURE_BYTES];
+    RUN_MLDSA(mldsa44);
+    RUN_MLDSA(mldsa65);
+    RUN_MLDSA(mldsa87);
+}
+
 int main(int count, char **arguments) {
     (void)arguments;
     CLASSIFY(a, sizeof a);
@@ -105,6 +130,7 @@ int main(int count, char **arguments) {
     saber();
     mlkem();
     ntru();
+    mldsa();
     if (count > 1) {
         const volatile uint8_t *table = pk;
         return table[ss[0]] & 0;

@@ -18,13 +18,14 @@ from ringmul.lab import kem
 from ringmul.lab.build import Variant, build
 from ringmul.lab.program import program
 from ringmul.lab.protocol import Call
-from ringmul.lab.schemes import SCHEMES
+from ringmul.lab.schemes import ALL_SETS, MLDSA_SETS, SCHEMES
 from ringmul.verify import trial
-from support import secret_pairs
+from support import mldsa_secrets, secret_pairs
 from support.audit import broken_rules, divisions
 from support.builds import EVERY_COMBINATION, HOST, LEVELS, SUPPORT, known_records
 from support.compilers import Setting, recompiled
 from support.leftovers import leftovers
+from support.mldsa_cases import outcomes
 from support.multipliers import flint_sum, task_for
 from support.traces import differences
 
@@ -85,7 +86,7 @@ def library_for(setting):
 
 def is_needed(source, sets):
     """The other sets are left out, and so is the table of all."""
-    unused = {"table", *SCHEMES} - {scheme.name for scheme in sets}
+    unused = {"table", *ALL_SETS} - {scheme.name for scheme in sets}
     return unused.isdisjoint(source.stem.split("_"))
 
 
@@ -108,15 +109,20 @@ def called_functions(sets):
 @each_setting
 def test_the_library(setting, tmp_path):
     library, sets = library_for(setting), tuple(SCHEMES[name] for name in SIZES[setting.size])
-    needed = [source for source in library.sources if is_needed(source, sets)]
-    driver = recompiled(library, needed, called_functions(sets), setting, tmp_path)
+    mldsa = MLDSA_SETS[setting.size]
+    traced = mldsa_secrets.calls_with_one_trace(mldsa)
+    wiped = mldsa_secrets.calls_with_all_secrets(mldsa)
+    needed = [source for source in library.sources if is_needed(source, (*sets, mldsa))]
+    functions = sorted({*called_functions(sets), *(call.function for call in traced + wiped)})
+    driver = recompiled(library, needed, functions, setting, tmp_path)
     assert divisions(library.cpu, driver.path) == []
     if not setting.lto:
         assert broken_rules(driver.library, driver.library.archive) == {}
     for scheme in sets:
         assert list(kem.compare(driver, scheme, known_records(scheme)[:1])) == []
+    assert outcomes(driver, wiped[:6]) == outcomes(program(HOST), wiped[:6])
     calls = all_calls(driver, sets)
-    found = sorted(differences(driver, calls) | leftovers(driver, calls))
+    found = sorted(differences(driver, calls + traced) | leftovers(driver, calls + wiped))
     assert not found, ", ".join(f"{function}: {what}" for function, what in found)
 
 

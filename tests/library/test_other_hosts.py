@@ -11,6 +11,7 @@ from ringmul.lab.schemes import SCHEMES
 from ringmul.lab.variants import multipliers
 from support.builds import EVERY_COMBINATION, known_records
 from support.kem_models import flip, rejection_key
+from support.mldsa_cases import require_answers
 
 HOSTS = {  # compiler, bits, whether little-endian
     "s390x": ("s390x-linux-gnu-gcc", 64, False),
@@ -29,6 +30,7 @@ def test_known_answers_and_rejection(host, choices):
     driver = replace(program(variant), launcher=(f"qemu-{host}",))
     file = elf.load(driver.path)
     assert (file.elfclass, file.little_endian) == (bits, little_endian)
+    require_answers(driver)
     for scheme in SCHEMES.values():
         records = known_records(scheme)[: 100 if EVERY_COMBINATION else 4]
         assert list(kem.compare(driver, scheme, records, offset=1)) == []

@@ -22,6 +22,7 @@ from support.builds import (
     planted,
     schemes_of,
 )
+from support.mldsa_cases import require_answers
 
 FLAGS = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 TUNED = replace(HOST, flags=NO_FALLBACK)
@@ -39,6 +40,8 @@ def no_leak_check(monkeypatch):
 def test_nothing_is_reported(variant):
     """The lab raises an error on any report. Keys of junk must be as harmless as good ones."""
     driver, source = program(replace(variant, flags=variant.flags + FLAGS)), random.Random(0)
+    if not variant.family:
+        require_answers(driver)
     calls = random_products(source, schemes_of(variant))
     for a in (0, 4095, 4096, 8191) if variant.family in ("", "saber") else ():
         calls += [product(MUL, [a] * SABER_N, [s] * SABER_N) for s in (-5, 5)]

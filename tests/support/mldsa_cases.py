@@ -9,16 +9,14 @@ from dilithium_py import ml_dsa
 
 from ringmul.lab import signing
 from ringmul.lab.build import Variant
+from ringmul.lab.protocol import Generator
 from ringmul.lab.schemes import MLDSA_SETS
-from support.builds import BACKENDS, DEFAULTS, NO_FALLBACK, PORTABLE
+from support.builds import BACKENDS, NO_FALLBACK
 
-# The packed code is plain C, so two very different back ends try it.
-SMALL = [
-    Variant("cortex-m4", family="mldsa", profile="stack"),
-    Variant("host", family="mldsa", profile="stack", flags=NO_FALLBACK),
-]
+STACK = Variant("cortex-m4", family="mldsa", profile="stack")
+SIZE = Variant("cortex-m4", profile="size")
+SMALL = [STACK, SIZE, Variant("host", family="mldsa", profile="stack", flags=NO_FALLBACK)]
 BUILDS = [*BACKENDS, *SMALL]
-KERNEL_BUILDS = [*DEFAULTS, PORTABLE]
 
 each_set = pytest.mark.parametrize("scheme", MLDSA_SETS, ids=[one.name for one in MLDSA_SETS])
 
@@ -65,3 +63,16 @@ def seeded_case(scheme, number):
 
 def outcomes(driver, calls):
     return [(result.status, *result.outputs) for result in driver.run(calls)]
+
+
+def require_answers(driver):
+    """A quick check for the builds of other tests."""
+    for scheme in MLDSA_SETS:
+        case = seeded_case(scheme, 1)
+        calls = [
+            signing.keypair(scheme, case.seed, 1),
+            signing.sign(scheme, case.message, case.sk, Generator(case.rnd), 1),
+            signing.verify(scheme, case.signature, case.message, case.pk, 1),
+            signing.verify(scheme, b"\xff" * len(case.signature), case.message, case.pk),
+        ]
+        assert outcomes(driver, calls) == [(0, case.pk, case.sk), (0, case.signature), (0,), (-6,)]
