@@ -58,6 +58,7 @@ def calls_with_one_trace(scheme):
     mu = next(one for one in mus if all(max(next(model.attempts(p, k, one))) <= 0 for k in keys))
     damaged = with_secrets(scheme, 2 * p.eta + 1, source.integers(0, 8192, 999))
     return [
+        signing.keypair(scheme, bytes(32)),  # the first call may ask what the CPU has
         *(signing.sign(scheme, signing.external_mu(mu), sk) for sk in keys),
         *(signing.check_secret_key(scheme, sk) for sk in (keys[0], damaged)),
         *(signing.expand_secret_key(scheme, sk) for sk in keys),
