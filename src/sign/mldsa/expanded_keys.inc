@@ -10,7 +10,7 @@
 
 typedef struct {
     uint32_t tag;
-    mldsa_ntt rows[ROWS][COLUMNS + 1]; /* each row of A, then that of 2^d t1 */
+    mldsa_ntt rows[ROWS][COLUMNS + 1]; /* each row of 2^d t1, then that of A */
     uint8_t tr[HASH_BYTES];
 } public_key;
 
@@ -71,10 +71,10 @@ int SIGN_API(expand_public_key)(opaque_public_key *expanded, const uint8_t *pk) 
     public_key *key = (public_key *)expanded;
     stack_use nothing_secret = STACK_UNUSED;
     ringmul_wipe(key, offsetof(public_key, rows));
-    expand_a(&nothing_secret, (mldsa_ntt *)key->rows, COLUMNS + 1, pk);
+    expand_a(&nothing_secret, (mldsa_ntt *)key->rows + 1, COLUMNS + 1, pk);
     for (size_t row = 0; row < ROWS; row++) {
-        transform_t1(key->rows[row][COLUMNS].at, pk, row);
-        ringmul_mldsa_reduce(key->rows[row][COLUMNS].at);
+        transform_t1(key->rows[row][0].at, pk, row);
+        ringmul_mldsa_reduce(key->rows[row][0].at);
     }
     hash_h(&nothing_secret, key->tr, HASH_BYTES, pk, PK_BYTES);
     write_key_tag(key, TAG_OF(TAG_PUBLIC_KEY));

@@ -4,7 +4,8 @@
 #include "sign/mldsa/rows/rows.h"
 
 typedef struct {
-    mldsa_ntt matrix[ROWS][COLUMNS + 1]; /* verification ends each row with 2^d t1 */
+    /* A, from place 1. Verification puts 2^d t1 before each row, over an entry that is used up. */
+    mldsa_ntt matrix[1 + ROWS * COLUMNS];
     mldsa_ntt vector[COLUMNS + 1];
     mldsa_poly product;
     w1_room w1;
@@ -21,26 +22,30 @@ static inline void rows_open(row_source *rows, stack_use *stack, const uint8_t *
     queue_start(&rows->queue, rows->jobs);
     for (size_t row = 0; row < ROWS; row++) {
         for (size_t column = 0; column < COLUMNS; column++) {
-            request_entry(&rows->queue, &rows->matrix[row][column], key, row, column);
+            request_entry(&rows->queue, &rows->matrix[1 + row * COLUMNS + column], key, row,
+                          column);
         }
     }
 }
 
-static inline const int32_t *awaited_row(row_source *rows, size_t row) {
+/* Returns the place before the row. */
+static inline mldsa_ntt *awaited_row(row_source *rows, size_t row) {
     await_entries(&rows->queue, (row + 1) * COLUMNS);
-    return (const int32_t *)rows->matrix[row];
+    return &rows->matrix[row * COLUMNS];
 }
 
 static inline int32_t *rows_times_secret(row_source *rows, size_t row) {
-    dot_of_columns(rows->product.at, awaited_row(rows, row), (const int32_t *)rows->vector);
+    dot_of_columns(rows->product.at, (const int32_t *)(awaited_row(rows, row) + 1),
+                   (const int32_t *)(rows->vector + 1));
     ringmul_mldsa_inverse(rows->product.at);
     return rows->product.at;
 }
 
 static inline int32_t *rows_times_response(row_source *rows, size_t row) {
-    transform_t1(rows->matrix[row][COLUMNS].at, rows->key, row);
-    ringmul_mldsa_reduce(rows->matrix[row][COLUMNS].at);
-    dot_of_one_more(rows->product.at, awaited_row(rows, row), (const int32_t *)rows->vector);
+    mldsa_ntt *terms = awaited_row(rows, row);
+    transform_t1(terms->at, rows->key, row);
+    ringmul_mldsa_reduce(terms->at);
+    dot_of_one_more(rows->product.at, (const int32_t *)terms, (const int32_t *)rows->vector);
     mldsa_inverse_public(rows->product.at);
     return rows->product.at;
 }

@@ -31,9 +31,9 @@ static const int32_t *next_entry(row_source *rows, size_t row, size_t column) {
 
 static inline int32_t *rows_times_secret(row_source *rows, size_t row) {
     int32_t *sum = rows->sum.at;
-    ringmul_mldsa_multiply(sum, next_entry(rows, row, 0), rows->vector[0].at);
+    ringmul_mldsa_multiply(sum, next_entry(rows, row, 0), rows->vector[1].at);
     for (size_t column = 1; column < COLUMNS; column++) {
-        ringmul_mldsa_multiply_add(sum, next_entry(rows, row, column), rows->vector[column].at);
+        ringmul_mldsa_multiply_add(sum, next_entry(rows, row, column), rows->vector[1 + column].at);
     }
     ringmul_mldsa_reduce(sum);
     ringmul_mldsa_inverse(sum);
@@ -43,12 +43,12 @@ static inline int32_t *rows_times_secret(row_source *rows, size_t row) {
 static inline int32_t *rows_times_response(row_source *rows, size_t row) {
     int32_t *sum = rows->sum.at;
     if (row == 0) {
-        ringmul_mldsa_reduce(rows->vector[COLUMNS].at);
+        ringmul_mldsa_reduce(rows->vector[0].at);
     }
     transform_t1(rows->spare.entry.at, rows->key, row);
-    mldsa_multiply_public(sum, rows->vector[COLUMNS].at, rows->spare.entry.at);
+    mldsa_multiply_public(sum, rows->vector[0].at, rows->spare.entry.at);
     for (size_t column = 0; column < COLUMNS; column++) {
-        mldsa_multiply_add_public(sum, next_entry(rows, row, column), rows->vector[column].at);
+        mldsa_multiply_add_public(sum, next_entry(rows, row, column), rows->vector[1 + column].at);
     }
     ringmul_mldsa_reduce(sum);
     mldsa_inverse_public(sum);
