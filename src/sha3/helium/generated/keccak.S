@@ -113,416 +113,416 @@ ringmul_keccak_permute:
     mov lr, #12
     .p2align 2
 1:
-    vldrw.u32 q0, [r0]
+    vldrw.u32 q1, [r0, #56]
+    vldrw.u32 q0, [r0, #16]
+    veor q0, q0, q1
+    vldrw.u32 q1, [r0, #96]
+    veor q0, q0, q1
+    vldrw.u32 q1, [r0, #136]
+    veor q0, q0, q1
+    vldrw.u32 q1, [r0, #176]
+    veor q2, q0, q1
     vldrw.u32 q1, [r0, #40]
+    vldrw.u32 q3, [r0, #24]
+    vmov r4, r5, d4
+    vldrw.u32 q0, [r0]
     veor q0, q0, q1
     vldrw.u32 q1, [r0, #80]
     veor q0, q0, q1
+    vldrw.u32 q1, [r0, #64]
+    veor q1, q3, q1
+    vldrw.u32 q3, [r0, #104]
+    veor q1, q1, q3
+    vldrw.u32 q3, [r0, #144]
+    veor q3, q1, q3
     vldrw.u32 q1, [r0, #120]
     veor q0, q0, q1
+    vldrw.u32 q1, [r0, #184]
+    veor q3, q3, q1
     vldrw.u32 q1, [r0, #160]
     veor q0, q0, q1
-    vldrw.u32 q2, [r0, #56]
-    vmov r1, r2, d0
-    vldrw.u32 q1, [r0, #16]
-    veor q1, q1, q2
-    vldrw.u32 q2, [r0, #96]
-    veor q1, q1, q2
-    vldrw.u32 q2, [r0, #136]
-    veor q1, q1, q2
-    vldrw.u32 q2, [r0, #176]
-    veor q1, q1, q2
-    vldrw.u32 q2, [sp, #8]
-    vmov r4, r5, d2
+    vldrw.u32 q1, [sp, #8]
     vmov r3, r12, d1
-    vldrw.u32 q0, [r0, #24]
-    vmov r6, r7, d3
-    vldrw.u32 q1, [r0, #64]
-    eor r9, r2, r4
-    vldrw.u32 q3, [r0, #104]
-    veor q0, q0, q1
-    vldrw.u32 q1, [r0, #144]
-    veor q0, q0, q3
-    vldrw.u32 q3, [sp, #56]
-    veor q0, q0, q1
-    vldrw.u32 q1, [r0, #184]
+    vldrw.u32 q4, [r0, #80]
+    vmov r1, r2, d0
+    vmov r6, r7, d5
+    vldrw.u32 q5, [sp, #56]
     eor r8, r1, r5, ror #31
-    strd r8, r9, [r0, #208]
-    vldrw.u32 q4, [sp, #24]
-    eor r10, r3, r7, ror #31
-    veor q0, q0, q1
-    eor r11, r7, r1
-    vmov r1, r7, d1
-    eor r2, r6, r2, ror #31
-    eor r3, r7, r3
-    eor r4, r4, r7, ror #31
+    vldrw.u32 q2, [sp, #24]
+    eor r9, r6, r2, ror #31
+    eor r2, r2, r4
     eor r6, r12, r6
-    strd r2, r11, [r0, #232]
-    vldrw.u32 q5, [sp, #40]
-    eor r5, r5, r1
-    strd r4, r5, [r0, #224]
+    eor r11, r7, r1
+    strd r9, r11, [r0, #232]
+    strd r8, r2, [r0, #208]
     vldrw.u32 q0, [r0, #24]
+    vmov r1, r10, d7
+    eor r5, r5, r1
     eor r1, r1, r12, ror #31
-    strd r1, r3, [r0, #200]
-    vldrw.u32 q1, [r0, #224]
-    veor q0, q0, q1
-    vldrw.u32 q6, [r0, #200]
-    vrev64.32 q1, q0
-    vldrw.u32 q0, [r0, #80]
-    veor q7, q0, q6
-    vldrw.u32 q6, [q4, #40]
-    vmul.i32 q0, q1, q2
-    ldrd r12, r7, [r0]
-    strd r10, r6, [r0, #216]
-    vmulh.u32 q1, q1, q2
-    vldrw.u32 q2, [q4, #200]
-    eor r1, r12, r1
-    vmul.i32 q4, q7, q3
-    eor r3, r7, r3
-    vorr q0, q0, q1
-    vmulh.u32 q1, q7, q3
-    veor q2, q6, q2
-    vldrw.u32 q7, [r0, #216]
-    vmul.i32 q3, q2, q5
-    vldrw.u32 q6, [sp, #72]
-    vmulh.u32 q2, q2, q5
-    ldrd r12, r7, [r0, #48]
-    vorr q2, q3, q2
-    vldrw.u32 q3, [r0, #176]
-    veor q3, q3, q7
-    vldrw.u32 q5, [sp, #104]
-    vorr q1, q4, q1
-    vmul.i32 q7, q3, q5
-    eor r12, r12, r8
-    vldrw.u32 q4, [q6, #120]
-    vmulh.u32 q5, q3, q5
-    vldrw.u32 q3, [q6, #200]
-    vorr q6, q7, q5
-    vldrw.u32 q5, [sp, #88]
-    veor q3, q4, q3
-    vmul.i32 q4, q3, q5
-    eor r7, r7, r9
-    vldrw.u32 q7, [sp, #120]
-    vmulh.u32 q3, q3, q5
-    ldrd r8, r9, [r0, #96]
-    vbic q5, q1, q2
-    eor r8, r8, r10
-    veor q5, q0, q5
-    eor r6, r9, r6
-    ldrd r9, r10, [r0, #144]
-    vstrw.32 q5, [q7, #240]
-    eor r4, r9, r4
-    eor r5, r10, r5
-    vorr q3, q4, q3
-    ror r5, r5, #21
-    vbic q4, q3, q1
-    ldrd r9, r10, [r0, #192]
-    vldrw.u32 q5, [sp, #136]
-    eor r2, r9, r2
-    veor q4, q2, q4
-    vstrw.32 q4, [q7, #248]
-    vbic q4, q6, q3
-    eor r9, r10, r11
-    veor q1, q1, q4
-    vldrw.u32 q4, [q5]
-    vbic q2, q2, q0
-    ror r2, r2, #25
-    vstrw.32 q1, [q7, #256]
-    veor q1, q6, q2
-    vstrw.32 q1, [q7, #272]
-    vbic q0, q0, q6
-    ror r9, r9, #25
-    vldrw.u32 q1, [q5, #200]
-    ror r4, r4, #22
-    vldrw.u32 q2, [sp, #168]
-    bic r11, r9, r4
-    veor q0, q3, q0
-    vstrw.32 q0, [q7, #264]
-    veor q0, q4, q1
-    bic r10, r2, r5
-    vldrw.u32 q1, [sp, #152]
-    vmulh.u32 q3, q0, q1
-    vldrw.u32 q4, [sp, #216]
-    eor r11, r11, r8, ror #11
-    eor r10, r10, r6, ror #10
-    strd r10, r11, [r0, #256]
-    vmul.i32 q0, q0, q1
-    vldrw.u32 q1, [r0, #224]
-    bic r11, r5, r6, ror #10
-    vldrw.u32 q5, [q4, #200]
-    vorr q0, q0, q3
-    vldrw.u32 q6, [q2, #200]
-    bic r10, r1, r2
+    eor r12, r10, r3
+    eor r4, r4, r10, ror #31
+    strd r4, r5, [r0, #224]
+    strd r1, r12, [r0, #200]
     vldrw.u32 q3, [q2, #40]
-    eor r5, r5, r10
-    vldrw.u32 q2, [q4, #120]
-    veor q3, q3, q6
-    bic r10, r12, r1, ror #22
-    veor q5, q2, q5
-    vldrw.u32 q6, [sp, #232]
-    vmulh.u32 q7, q5, q6
-    eor r2, r2, r10, ror #10
-    vldrw.u32 q2, [sp, #184]
-    vmulh.u32 q4, q3, q2
-    eor r10, r11, r12, ror #10
-    vmul.i32 q2, q3, q2
-    vldrw.u32 q3, [r0, #104]
-    bic r11, r8, r7, ror #31
-    veor q1, q3, q1
-    vldrw.u32 q3, [sp, #200]
-    bic r8, r4, r8, ror #11
-    vmul.i32 q5, q5, q6
-    vorr q2, q2, q4
-    eor r8, r8, r7, ror #10
-    vorr q5, q5, q7
-    strd r10, r8, [r0, #248]
-    vldrw.u32 q6, [sp, #264]
-    bic r8, r3, r9
-    vrev64.32 q4, q1
-    vmulh.u32 q1, q4, q3
-    vldrw.u32 q7, [r0, #160]
-    vmul.i32 q3, q4, q3
-    vldrw.u32 q4, [sp, #248]
-    vorr q1, q3, q1
-    vldrw.u32 q3, [r0, #200]
-    veor q3, q7, q3
-    vmul.i32 q7, q3, q4
-    ldr r10, [sp]
-    vmulh.u32 q3, q3, q4
-    vbic q4, q5, q1
-    eor r4, r4, r8
-    strd r5, r4, [r0, #264]
-    vorr q3, q7, q3
-    vldrw.u32 q7, [r0, #296]
-    veor q4, q2, q4
-    vstrw.32 q4, [q6, #248]
-    bic r4, r7, r3, ror #22
-    vbic q4, q3, q5
-    ldrd r5, r7, [r10], #8
-    veor q4, q1, q4
-    eor r3, r3, r11, ror #11
-    vbic q1, q1, q2
-    vstrw.32 q4, [q6, #256]
-    veor q1, q0, q1
-    vstrw.32 q1, [q6, #240]
-    vbic q1, q0, q3
-    eor r4, r9, r4, ror #10
-    bic r12, r6, r12
-    veor q1, q5, q1
-    strd r2, r4, [r0, #272]
-    vldrw.u32 q4, [r0, #280]
-    vbic q0, q2, q0
-    vldrw.u32 q2, [r0, #256]
-    eor r1, r1, r12, ror #10
-    eor r2, r3, r7
-    vstrw.32 q1, [q6, #264]
-    eor r1, r1, r5
-    strd r1, r2, [r0, #240]
-    vldrw.u32 q1, [r0, #360]
+    eor r3, r3, r7, ror #31
+    vldrw.u32 q6, [r0, #200]
+    veor q6, q4, q6
+    vmul.i32 q7, q6, q5
+    vldrw.u32 q4, [r0, #224]
+    veor q0, q0, q4
+    ldrd r7, r10, [r0]
+    vrev64.32 q4, q0
+    vmulh.u32 q5, q6, q5
+    eor r12, r10, r12
+    vldrw.u32 q0, [q2, #200]
+    vmul.i32 q2, q4, q1
+    vldrw.u32 q6, [sp, #72]
     veor q0, q3, q0
-    vldrw.u32 q3, [r0, #240]
-    veor q3, q3, q4
-    vldrw.u32 q4, [r0, #320]
+    vmulh.u32 q1, q4, q1
+    vldrw.u32 q3, [sp, #40]
+    vmul.i32 q4, q0, q3
+    vorr q1, q2, q1
+    strd r3, r6, [r0, #216]
+    vldrw.u32 q2, [q6, #120]
+    vmulh.u32 q0, q0, q3
+    vldrw.u32 q3, [r0, #216]
+    eor r1, r7, r1
+    vorr q0, q4, q0
+    vldrw.u32 q4, [r0, #176]
+    vorr q5, q7, q5
+    ldrd r7, r10, [r0, #48]
+    vldrw.u32 q7, [q6, #200]
+    eor r2, r10, r2
+    vldrw.u32 q6, [sp, #104]
+    eor r7, r7, r8
+    veor q3, q4, q3
+    vmul.i32 q4, q3, q6
     veor q2, q2, q7
-    vldrw.u32 q5, [r0, #264]
-    veor q3, q3, q4
-    vldrw.u32 q4, [r0, #304]
-    veor q5, q5, q4
-    vldrw.u32 q4, [r0, #336]
-    veor q1, q3, q1
-    vldrw.u32 q3, [r0, #376]
-    veor q2, q2, q4
-    vldrw.u32 q4, [sp, #24]
-    veor q3, q2, q3
-    vldrw.u32 q2, [r0, #400]
-    veor q1, q1, q2
-    str r10, [sp]
-    vldrw.u32 q2, [r0, #416]
-    vmov r1, r2, d2
-    veor q2, q3, q2
-    vstrw.32 q0, [q6, #272]
-    vmov r3, r12, d4
-    eor r7, r2, r3
-    vldrw.u32 q0, [r0, #344]
-    eor r6, r1, r12, ror #31
-    vldrw.u32 q3, [sp, #72]
-    vmov r4, r5, d5
-    vldrw.u32 q2, [r0, #384]
-    eor r2, r4, r2, ror #31
-    eor r9, r5, r1
-    vldrw.u32 q6, [r0, #424]
-    veor q0, q5, q0
-    vmov r1, r8, d3
-    veor q0, q0, q2
-    eor r5, r1, r5, ror #31
-    strd r6, r7, [r0, #208]
-    vldrw.u32 q1, [r0, #264]
-    veor q0, q0, q6
-    vldrw.u32 q2, [sp, #88]
-    eor r11, r8, r4
-    strd r2, r9, [r0, #232]
-    strd r5, r11, [r0, #216]
-    vmov r4, r10, d1
-    eor r1, r10, r1
-    eor r12, r12, r4
-    vldrw.u32 q0, [q3, #360]
-    eor r3, r3, r10, ror #31
-    vldrw.u32 q5, [q3, #200]
-    eor r4, r4, r8, ror #31
-    vldrw.u32 q3, [q4, #280]
-    veor q5, q0, q5
-    ldrd r8, r10, [r0, #240]
-    vmulh.u32 q6, q5, q2
-    strd r4, r1, [r0, #200]
-    strd r3, r12, [r0, #224]
-    vldrw.u32 q0, [sp, #8]
-    vmul.i32 q5, q5, q2
-    vldrw.u32 q2, [q4, #200]
-    eor r1, r10, r1
-    eor r4, r8, r4
-    vldrw.u32 q4, [sp, #40]
-    veor q3, q3, q2
-    vldrw.u32 q2, [r0, #224]
-    vorr q6, q5, q6
-    vmulh.u32 q5, q3, q4
-    veor q1, q1, q2
-    vmul.i32 q2, q3, q4
-    vldrw.u32 q3, [r0, #320]
-    vorr q4, q2, q5
-    vldrw.u32 q5, [r0, #416]
-    vrev64.32 q2, q1
-    vldrw.u32 q7, [r0, #216]
-    vmulh.u32 q1, q2, q0
-    veor q7, q5, q7
-    vldrw.u32 q5, [r0, #200]
-    veor q3, q3, q5
-    vmul.i32 q0, q2, q0
-    vldrw.u32 q2, [sp, #56]
-    vmulh.u32 q5, q3, q2
-    ldrd r8, r10, [r0, #336]
-    vmul.i32 q2, q3, q2
-    vorr q0, q0, q1
-    eor r10, r10, r11
-    vldrw.u32 q1, [sp, #104]
-    eor r5, r8, r5
-    vorr q2, q2, q5
-    vmul.i32 q3, q7, q1
-    vbic q5, q4, q0
-    ldrd r8, r11, [r0, #384]
-    vmulh.u32 q1, q7, q1
-    vldrw.u32 q7, [sp, #120]
-    eor r12, r11, r12
-    vorr q1, q3, q1
+    ldrd r8, r10, [r0, #96]
+    vmulh.u32 q6, q3, q6
+    eor r6, r10, r6
+    vldrw.u32 q3, [sp, #88]
+    vorr q6, q4, q6
+    vmul.i32 q4, q2, q3
     eor r3, r8, r3
-    ror r11, r12, #21
-    vbic q3, q1, q6
-    ldrd r12, r8, [r0, #288]
-    veor q5, q1, q5
-    vstrw.32 q5, [q7, #32]
-    veor q3, q2, q3
-    vstrw.32 q3, [q7, #16]
-    eor r7, r8, r7
-    vbic q3, q2, q4
-    vldrw.u32 q5, [sp, #168]
-    veor q3, q0, q3
-    eor r12, r12, r6
-    ldrd r6, r8, [r0, #432]
-    ror r3, r3, #22
-    vstrw.32 q3, [q7]
-    eor r2, r6, r2
-    vbic q2, q6, q2
-    ror r2, r2, #25
-    vldrw.u32 q3, [q5, #280]
+    vmulh.u32 q2, q2, q3
+    ldrd r8, r10, [r0, #144]
+    vorr q2, q4, q2
+    eor r4, r8, r4
+    vbic q4, q2, q5
+    vldrw.u32 q3, [sp, #120]
+    veor q7, q0, q4
+    eor r5, r10, r5
+    vbic q4, q5, q0
+    ldrd r8, r10, [r0, #192]
+    veor q4, q1, q4
+    vstrw.32 q4, [q3, #240]
+    eor r8, r8, r9
     vbic q0, q0, q1
-    eor r6, r8, r9
-    vldrw.u32 q1, [r0, #224]
+    eor r9, r10, r11
+    vstrw.32 q7, [q3, #248]
+    ror r5, r5, #21
     veor q0, q6, q0
-    vldrw.u32 q6, [sp, #136]
-    veor q2, q4, q2
-    bic r8, r2, r11
-    vstrw.32 q0, [q7, #24]
-    ror r6, r6, #25
-    bic r9, r6, r3
-    vldrw.u32 q0, [sp, #200]
-    eor r8, r8, r10, ror #10
-    vstrw.32 q2, [q7, #8]
-    eor r9, r9, r5, ror #11
-    strd r8, r9, [r0, #16]
-    vldrw.u32 q2, [r0, #344]
+    vldrw.u32 q4, [sp, #136]
+    ror r8, r8, #25
+    vstrw.32 q0, [q3, #272]
+    ror r4, r4, #22
+    vbic q0, q6, q2
+    vldrw.u32 q7, [q4]
+    ror r9, r9, #25
+    veor q0, q5, q0
+    vldrw.u32 q5, [q4, #200]
+    bic r11, r9, r4
+    bic r10, r8, r5
+    vldrw.u32 q4, [sp, #216]
+    vbic q1, q1, q6
+    vldrw.u32 q6, [sp, #152]
+    veor q5, q7, q5
+    vldrw.u32 q7, [sp, #168]
     veor q1, q2, q1
+    vstrw.32 q1, [q3, #264]
+    eor r10, r10, r6, ror #10
+    eor r11, r11, r3, ror #11
+    vmul.i32 q1, q5, q6
+    vstrw.32 q0, [q3, #256]
+    vmulh.u32 q0, q5, q6
+    strd r10, r11, [r0, #256]
     vldrw.u32 q2, [sp, #184]
-    bic r8, r11, r10, ror #10
-    vrev64.32 q4, q1
-    vmulh.u32 q7, q4, q0
-    vldrw.u32 q1, [q5, #200]
-    bic r9, r10, r12
-    vmul.i32 q4, q4, q0
-    vldrw.u32 q0, [q6, #200]
-    veor q3, q3, q1
-    vldrw.u32 q1, [q6, #240]
-    vmulh.u32 q5, q3, q2
-    vldrw.u32 q6, [sp, #216]
-    vorr q4, q4, q7
-    vmul.i32 q3, q3, q2
-    eor r8, r8, r12, ror #10
-    vldrw.u32 q2, [sp, #152]
-    vorr q3, q3, q5
-    vldrw.u32 q7, [sp, #232]
-    bic r10, r5, r7, ror #31
-    vldrw.u32 q5, [q6, #360]
-    veor q0, q1, q0
-    bic r12, r12, r4, ror #22
-    vldrw.u32 q1, [q6, #200]
-    bic r5, r3, r5, ror #11
-    vmulh.u32 q6, q0, q2
-    veor q1, q5, q1
-    vmul.i32 q0, q0, q2
-    vldrw.u32 q5, [r0, #200]
-    vmulh.u32 q2, q1, q7
-    vorr q0, q0, q6
-    vmul.i32 q1, q1, q7
-    vldrw.u32 q6, [sp, #248]
-    eor r12, r2, r12, ror #10
-    vldrw.u32 q7, [sp, #264]
-    vorr q1, q1, q2
-    vldrw.u32 q2, [r0, #400]
-    veor q2, q2, q5
-    vmul.i32 q5, q2, q6
-    eor r5, r5, r7, ror #10
-    vmulh.u32 q2, q2, q6
-    bic r7, r7, r1, ror #22
-    vorr q2, q5, q2
-    bic r2, r4, r2
-    vbic q6, q0, q2
-    strd r8, r5, [r0, #8]
-    vbic q5, q2, q1
-    eor r5, r6, r7, ror #10
-    strd r12, r5, [r0, #32]
-    veor q5, q4, q5
-    vstrw.32 q5, [q7, #16]
-    bic r12, r1, r6
-    veor q5, q1, q6
-    vstrw.32 q5, [q7, #24]
-    vbic q5, q4, q3
-    eor r2, r11, r2
-    vbic q6, q3, q0
-    ldr r5, [sp]
-    veor q0, q0, q5
-    vstrw.32 q0, [q7]
-    vbic q0, q1, q4
-    eor r4, r4, r9, ror #10
-    ldrd r6, r7, [r5], #8
-    veor q1, q2, q6
-    vstrw.32 q1, [q7, #32]
+    vorr q0, q1, q0
+    bic r10, r7, r1, ror #22
+    vldrw.u32 q3, [q7, #200]
+    eor r10, r8, r10, ror #10
+    vldrw.u32 q1, [q7, #40]
+    bic r8, r1, r8
+    vldrw.u32 q5, [q4, #120]
+    bic r11, r5, r6, ror #10
+    vldrw.u32 q6, [q4, #200]
+    eor r5, r5, r8
+    veor q1, q1, q3
+    eor r11, r11, r7, ror #10
+    vldrw.u32 q7, [r0, #224]
+    vmulh.u32 q3, q1, q2
+    vldrw.u32 q4, [r0, #104]
+    vmul.i32 q1, q1, q2
+    veor q2, q5, q6
+    vldrw.u32 q5, [sp, #232]
+    vmul.i32 q6, q2, q5
+    veor q4, q4, q7
+    bic r8, r12, r9
+    vmulh.u32 q5, q2, q5
+    vrev64.32 q2, q4
+    vldrw.u32 q4, [sp, #200]
+    vmulh.u32 q7, q2, q4
+    vorr q1, q1, q3
+    eor r8, r4, r8
+    bic r6, r6, r7
+    vldrw.u32 q3, [sp, #248]
+    vmul.i32 q2, q2, q4
+    vorr q4, q6, q5
+    ldr r7, [sp]
+    vldrw.u32 q5, [r0, #160]
+    vorr q2, q2, q7
+    vldrw.u32 q6, [r0, #200]
+    veor q5, q5, q6
+    vmulh.u32 q6, q5, q3
+    vbic q7, q2, q1
+    vmul.i32 q3, q5, q3
+    vldrw.u32 q5, [sp, #264]
+    veor q7, q0, q7
+    eor r1, r1, r6, ror #10
+    vorr q3, q3, q6
+    bic r6, r3, r2, ror #31
+    bic r3, r4, r3, ror #11
+    vbic q6, q4, q2
+    eor r3, r3, r2, ror #10
+    veor q6, q1, q6
+    strd r5, r8, [r0, #264]
+    vstrw.32 q6, [q5, #248]
+    bic r2, r2, r12, ror #22
+    vstrw.32 q7, [q5, #240]
+    eor r2, r9, r2, ror #10
+    vbic q6, q0, q3
+    vldrw.u32 q7, [r0, #280]
+    veor q6, q4, q6
+    ldrd r4, r5, [r7], #8
+    strd r10, r2, [r0, #272]
+    vstrw.32 q6, [q5, #264]
+    eor r2, r12, r6, ror #11
+    vbic q4, q3, q4
+    vldrw.u32 q6, [r0, #296]
+    veor q2, q2, q4
+    vldrw.u32 q4, [r0, #256]
+    veor q6, q4, q6
+    vldrw.u32 q4, [r0, #360]
+    eor r2, r2, r5
+    vstrw.32 q2, [q5, #256]
+    eor r1, r1, r4
+    strd r1, r2, [r0, #240]
+    strd r11, r3, [r0, #248]
+    vldrw.u32 q2, [r0, #336]
+    veor q2, q6, q2
+    vldrw.u32 q6, [r0, #376]
+    veor q6, q2, q6
+    vldrw.u32 q2, [r0, #240]
+    vbic q0, q1, q0
+    vldrw.u32 q1, [r0, #320]
+    veor q2, q2, q7
+    vldrw.u32 q7, [r0, #416]
+    veor q1, q2, q1
+    str r7, [sp]
+    vldrw.u32 q2, [r0, #304]
     veor q0, q3, q0
-    eor r4, r4, r6
-    vstrw.32 q0, [q7, #8]
-    eor r1, r1, r10, ror #11
-    str r5, [sp]
-    eor r3, r3, r12
-    strd r2, r3, [r0, #24]
-    eor r1, r1, r7
-    strd r4, r1, [r0]
+    vldrw.u32 q3, [r0, #264]
+    veor q1, q1, q4
+    vldrw.u32 q4, [sp, #24]
+    veor q7, q6, q7
+    vldrw.u32 q6, [r0, #400]
+    veor q1, q1, q6
+    vldrw.u32 q6, [r0, #384]
+    vmov r1, r2, d2
+    vmov r3, r12, d3
+    vmov r6, r4, d15
+    veor q1, q3, q2
+    eor r7, r3, r4, ror #31
+    vstrw.32 q0, [q5, #272]
+    eor r8, r12, r6
+    eor r9, r4, r1
+    vldrw.u32 q0, [r0, #344]
+    veor q0, q1, q0
+    vmov r4, r5, d14
+    veor q0, q0, q6
+    vldrw.u32 q1, [r0, #424]
+    veor q0, q0, q1
+    eor r1, r1, r5, ror #31
+    vldrw.u32 q2, [sp, #88]
+    eor r11, r6, r2, ror #31
+    vldrw.u32 q1, [sp, #72]
+    vmov r6, r10, d1
+    eor r3, r10, r3
+    strd r11, r9, [r0, #232]
+    vldrw.u32 q0, [sp, #40]
+    eor r2, r2, r4
+    strd r1, r2, [r0, #208]
+    strd r7, r8, [r0, #216]
+    eor r5, r5, r6
+    vldrw.u32 q3, [q1, #360]
+    eor r4, r4, r10, ror #31
+    vldrw.u32 q5, [q1, #200]
+    eor r12, r6, r12, ror #31
+    vldrw.u32 q1, [r0, #264]
+    veor q6, q3, q5
+    strd r12, r3, [r0, #200]
+    ldrd r6, r10, [r0, #240]
+    vldrw.u32 q3, [q4, #280]
+    vmul.i32 q7, q6, q2
+    strd r4, r5, [r0, #224]
+    eor r12, r6, r12
+    vldrw.u32 q5, [q4, #200]
+    vmulh.u32 q4, q6, q2
+    vldrw.u32 q2, [r0, #224]
+    veor q3, q3, q5
+    vmulh.u32 q5, q3, q0
+    veor q1, q1, q2
+    vldrw.u32 q2, [r0, #216]
+    vorr q6, q7, q4
+    vldrw.u32 q4, [sp, #8]
+    vmul.i32 q3, q3, q0
+    vldrw.u32 q7, [r0, #416]
+    vrev64.32 q0, q1
+    vmul.i32 q1, q0, q4
+    eor r3, r10, r3
+    vmulh.u32 q0, q0, q4
+    vldrw.u32 q4, [r0, #320]
+    veor q7, q7, q2
+    ldrd r6, r10, [r0, #336]
+    vldrw.u32 q2, [sp, #56]
+    vorr q3, q3, q5
+    vldrw.u32 q5, [r0, #200]
+    eor r8, r10, r8
+    veor q4, q4, q5
+    eor r6, r6, r7
+    vmul.i32 q5, q4, q2
+    vorr q0, q1, q0
+    vmulh.u32 q1, q4, q2
+    vldrw.u32 q2, [sp, #104]
+    vmul.i32 q4, q7, q2
+    vorr q1, q5, q1
+    vmulh.u32 q2, q7, q2
+    ldrd r7, r10, [r0, #384]
+    vorr q2, q4, q2
+    vldrw.u32 q4, [sp, #120]
+    vbic q5, q2, q6
+    eor r5, r10, r5
+    vbic q7, q3, q0
+    eor r10, r7, r4
+    ldrd r4, r7, [r0, #288]
+    veor q7, q2, q7
+    ror r10, r10, #22
+    vbic q2, q0, q2
+    eor r1, r4, r1
+    vstrw.32 q7, [q4, #32]
+    eor r2, r7, r2
+    vbic q7, q1, q3
+    ldrd r4, r7, [r0, #432]
+    veor q0, q0, q7
+    vldrw.u32 q7, [r0, #344]
+    veor q5, q1, q5
+    vstrw.32 q5, [q4, #16]
+    eor r4, r4, r11
+    vstrw.32 q0, [q4]
+    eor r7, r7, r9
+    veor q0, q6, q2
+    vldrw.u32 q2, [sp, #168]
+    ror r4, r4, #25
+    ror r7, r7, #25
+    vbic q1, q6, q1
+    vldrw.u32 q5, [r0, #224]
+    veor q7, q7, q5
+    vldrw.u32 q6, [q2, #200]
+    bic r9, r7, r10
+    vldrw.u32 q5, [q2, #280]
+    ror r5, r5, #21
+    veor q1, q3, q1
+    vstrw.32 q0, [q4, #24]
+    bic r11, r4, r5
+    eor r9, r9, r6, ror #11
+    vldrw.u32 q0, [sp, #136]
+    vrev64.32 q2, q7
+    vldrw.u32 q3, [sp, #200]
+    vmulh.u32 q7, q2, q3
+    veor q5, q5, q6
+    vstrw.32 q1, [q4, #8]
+    eor r11, r11, r8, ror #10
+    strd r11, r9, [r0, #16]
+    bic r9, r8, r1
+    vldrw.u32 q4, [sp, #184]
+    bic r8, r5, r8, ror #10
+    vmul.i32 q6, q5, q4
+    vldrw.u32 q1, [q0, #200]
+    vmulh.u32 q5, q5, q4
+    vldrw.u32 q4, [sp, #152]
+    eor r8, r8, r1, ror #10
+    vmul.i32 q2, q2, q3
+    vldrw.u32 q3, [sp, #216]
+    vorr q6, q6, q5
+    bic r1, r1, r12, ror #22
+    vldrw.u32 q5, [q0, #240]
+    bic r11, r10, r6, ror #11
+    eor r11, r11, r2, ror #10
+    veor q0, q5, q1
+    vmulh.u32 q1, q0, q4
+    vldrw.u32 q5, [q3, #200]
+    vmul.i32 q0, q0, q4
+    vldrw.u32 q4, [q3, #360]
+    bic r6, r6, r2, ror #31
+    veor q3, q4, q5
+    vldrw.u32 q4, [sp, #232]
+    eor r6, r3, r6, ror #11
+    vldrw.u32 q5, [r0, #200]
+    vorr q2, q2, q7
+    bic r2, r2, r3, ror #22
+    vmulh.u32 q7, q3, q4
+    vorr q0, q0, q1
+    vldrw.u32 q1, [r0, #400]
+    vmul.i32 q3, q3, q4
+    vldrw.u32 q4, [sp, #248]
+    veor q1, q1, q5
+    vmulh.u32 q5, q1, q4
+    vorr q3, q3, q7
+    vmul.i32 q1, q1, q4
+    vbic q7, q2, q6
+    vldrw.u32 q4, [sp, #264]
+    veor q7, q0, q7
+    strd r8, r11, [r0, #8]
+    bic r8, r12, r4
+    eor r1, r4, r1, ror #10
+    vorr q1, q1, q5
+    vstrw.32 q7, [q4]
+    bic r3, r3, r7
+    vbic q5, q0, q1
+    eor r2, r7, r2, ror #10
+    veor q5, q3, q5
+    vstrw.32 q5, [q4, #24]
+    eor r3, r10, r3
+    vbic q5, q6, q0
+    strd r1, r2, [r0, #32]
+    ldr r1, [sp]
+    vbic q0, q1, q3
+    ldrd r2, r4, [r1], #8
+    veor q1, q1, q5
+    str r1, [sp]
+    veor q0, q2, q0
+    eor r1, r12, r9, ror #10
+    vbic q2, q3, q2
+    vstrw.32 q1, [q4, #32]
+    eor r12, r5, r8
+    strd r12, r3, [r0, #24]
+    veor q1, q6, q2
+    vstrw.32 q1, [q4, #8]
+    eor r3, r6, r4
+    vstrw.32 q0, [q4, #16]
+    eor r1, r1, r2
+    strd r1, r3, [r0]
     le lr, 1b
     add sp, sp, #280
     .cfi_adjust_cfa_offset -280
