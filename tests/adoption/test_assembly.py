@@ -18,7 +18,7 @@ from ringmul.generate.machine.finish import Schedules, finish
 from ringmul.isa.aarch64 import STR
 from ringmul.isa.forms import Bank
 from ringmul.lab import elf
-from ringmul.lab.assembly import cpu_of, link_alone, shipped
+from ringmul.lab.assembly import assembler, cpu_of, link_alone, shipped
 from ringmul.lab.protocol import Buffer, Call
 from ringmul.lab.sources import ROOT
 from ringmul.lab.standalone import standalone
@@ -102,7 +102,8 @@ class Frame:
 
 
 def unwinding_faults(source, backend, folder):
-    link_alone(source, backend, folder / "alone")
+    run(*assembler(backend), "-c", source, "-o", folder / "alone.o")
+    link_alone(folder / "alone.o", backend, folder / "alone")
     file = elf.load(folder / "alone")
     dwarf = file.get_dwarf_info()
     entries = dwarf.CFI_entries() if dwarf.has_CFI() else dwarf.EH_CFI_entries()
