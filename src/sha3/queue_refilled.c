@@ -138,7 +138,7 @@ static inline void permute_apart(sponge_queue *queue) {
 }
 
 SPECIALISED void permute_as(sponge_queue *queue, const int together) {
-    if (queue->states.hashing != NO_STATE) {
+    if (queue->states.hashing < NO_STATE) {
         absorb_hash_block(place_of(queue, queue->states.hashing, together), &queue->hash);
     }
     if (together) {
@@ -152,11 +152,11 @@ SPECIALISED void permute_as(sponge_queue *queue, const int together) {
 
 void ringmul_queue_step(sponge_queue *queue) {
     const int hash_goes_on = hash_has_a_block(&queue->hash);
-    if (!hash_goes_on && queue->states.hashing != NO_STATE) {
+    if (!hash_goes_on && queue->states.hashing < NO_STATE) {
         put_hash_aside(queue);
     }
     const int hash_waits = hash_goes_on && queue->states.hashing == NO_STATE;
-    const size_t busy = free_states(queue) + (queue->states.hashing != NO_STATE);
+    const size_t busy = free_states(queue) + (queue->states.hashing < NO_STATE);
     const size_t waiting = queue->added - queue->started + (size_t)hash_waits;
     const int together = busy + waiting >= KECCAK_BATCH_FEWEST;
     if ((waiting > 0 && busy < QUEUE_STATES) || together != queue->states.are_together) {
@@ -182,7 +182,7 @@ void ringmul_queue_finish_hash(sponge_queue *queue, uint8_t *out, size_t length)
     while (queue->hash.is_absorbing) {
         ringmul_queue_step(queue);
     }
-    if (queue->states.hashing != NO_STATE) {
+    if (queue->states.hashing < NO_STATE) {
         put_hash_aside(queue);
     }
     ringmul_sponge_squeeze(&queue->hash.sponge, out, length);

@@ -23,7 +23,7 @@ def declared(text: str) -> set[str]:
     names = {"".join(found) for found in DECLARATIONS.findall(text)}
     for members in ENUMERATION.findall(text):
         names.update(re.findall(r"(?:^|,)\s*(\w+)", members))
-    return names
+    return names - {"__attribute__"}  # after a macro, it looks like the name
 
 
 @dataclass

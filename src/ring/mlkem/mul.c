@@ -1,8 +1,8 @@
 #include "base/stack.h"
 #include "ring/mlkem/ring.h"
 
-OWN_FRAME static void multiply(stack_use *stack, uint16_t *r, const uint16_t *a,
-                               const uint16_t *b) {
+OWN_FRAME static void whole_product(stack_use *stack, uint16_t *r, const uint16_t *a,
+                                    const uint16_t *b) {
     mlkem_poly factors[2];
     int16_t *product = (int16_t *)r;
     note_frame(stack);
@@ -19,5 +19,5 @@ OWN_FRAME static void multiply(stack_use *stack, uint16_t *r, const uint16_t *a,
 }
 
 void ringmul_mlkem_mul(uint16_t *r, const uint16_t *a, const uint16_t *b) {
-    RUN_WIPED(multiply, r, a, b);
+    RUN_WIPED(whole_product, r, a, b);
 }

@@ -48,7 +48,7 @@ static inline int32_t as_binomial(uint32_t field, unsigned bits) {
 }
 
 #define DEFINE_READER(name, bits, type, convert)                                                   \
-    void SABER_CODEC(name, bits)(type * out, const uint8_t *in) {                                  \
+    void SABER_CODEC(name, bits)(type out[], const uint8_t *in) {                                  \
         for (size_t first = 0; first < SABER_N; first += GROUP, in += (bits)) {                    \
             UNROLLED                                                                               \
             for (unsigned i = 0; i < GROUP; i++) {                                                 \
