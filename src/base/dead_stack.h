@@ -1,6 +1,6 @@
 /* wipe_dead_stack(lowest) clears the registers that a callee may change, and then the stack from
  * `lowest` up to the frame of the function that it stands in. C cannot say either.
- * There must be at least 192 such bytes on AArch64, and some elsewhere.
+ * `lowest` lies 192 bytes or more below that frame.
  *
  * The stack pointer moves down meanwhile, so that interrupts and stack limits work as for a call.
  * The registers go first, as an interrupt would copy them to the stack. */
@@ -37,13 +37,30 @@
 #define RISCV_UPPER_CLOBBERS "a6", "a7", "t3", "t4", "t5", "t6",
 #endif
 
+/* At or just below the caller's frame, in a function that is not inlined. */
+__attribute__((always_inline)) static inline uintptr_t own_frame(void) {
+#ifdef COMPILES_FOR_CORTEX_M
+    uintptr_t stack_pointer; /* the frame's address would cost a frame */
+    __asm__ volatile("mov %0, sp" : "=r"(stack_pointer));
+    return stack_pointer;
+#else
+    return (uintptr_t)__builtin_frame_address(0);
+#endif
+}
+
 __attribute__((always_inline)) static inline void wipe_dead_stack(uintptr_t lowest) {
     clear_vector_registers();
 #if defined(COMPILES_FOR_CORTEX_M) && defined(__ARM_FEATURE_MVE)
-    register uintptr_t start __asm__("r0") = lowest & ~(uintptr_t)7;
-    __asm__ volatile("movs r2, #0\n movs r3, #0\n" CLEAR_STICKY_FLAGS "vmov.i32 q0, #0\n"
-                     "mov r12, sp\n"
-                     "sub r1, r12, r0\n"
+    /* Scalar instructions fill the second cycles of the vector ones. P0 holds predicates, and bits
+     * 27 to 31 of FPSCR hold saturation and carries. */
+    register uintptr_t start __asm__("r0") = lowest;
+    __asm__ volatile("vmov.i32 q0, #0\n movs r2, #0\n"
+                     "vmov.i32 q1, #0\n mov r12, sp\n"
+                     "vmov.i32 q2, #0\n sub r1, r12, r0\n"
+                     "vmov.i32 q3, #0\n" CLEAR_STICKY_FLAGS "vmsr p0, r2\n"
+                     "vmrs r3, fpscr\n"
+                     "bic r3, r3, #0xF8000000\n"
+                     "vmsr fpscr, r3\n"
                      "mov sp, r0\n"
                      "dlstp.8 lr, r1\n"
                      "1: vstrb.8 q0, [r0], #16\n"
@@ -51,19 +68,25 @@ __attribute__((always_inline)) static inline void wipe_dead_stack(uintptr_t lowe
                      "mov sp, r12"
                      : "+r"(start)
                      :
-                     : "r1", "r2", "r3", "r12", "lr", "d0", "d1", "cc", "memory");
+                     : "r1", "r2", "r3", "r12", "lr", "d0", "d1", "d2", "d3", "d4", "d5", "d6",
+                       "d7", "cc", "memory");
 #elif defined(COMPILES_FOR_CORTEX_M)
     register uintptr_t end __asm__("r0") = lowest;
     __asm__ volatile(".syntax unified\n"
                      "movs r1, #0\n movs r2, #0\n movs r3, #0\n mov lr, r1\n" CLEAR_STICKY_FLAGS
                      "mov r12, sp\n"
+                     "adds r0, #40\n"
                      "1: push {r1, r2, r3, lr}\n"
                      "push {r1, r2, r3, lr}\n"
                      "cmp sp, r0\n"
-                     "bhi 1b\n"
+                     "bhs 1b\n"
+                     "subs r0, #40\n"
+                     "2: push {r1, r2}\n" /* the last 8 to 32 bytes */
+                     "cmp sp, r0\n"
+                     "bhi 2b\n"
                      "mov sp, r12"
+                     : "+r"(end)
                      :
-                     : "r"(end)
                      : "r1", "r2", "r3", "r12", "lr", "cc", "memory");
 #elif defined(__riscv)
     register uintptr_t end __asm__("a0") = lowest;

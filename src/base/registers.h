@@ -1,5 +1,6 @@
 /* Clears the vector registers that a callee may change. Kernels leave their last values there, and
- * compilers move data through them even in plain C. */
+ * compilers move data through them even in plain C. dead_stack.h clears Helium's, with which it
+ * stores its zeros. */
 #ifndef RINGMUL_BASE_REGISTERS_H
 #define RINGMUL_BASE_REGISTERS_H
 
@@ -31,18 +32,7 @@ static inline void clear_vector_registers(void) {
                      : "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v16", "v17", "v18", "v19",
                        "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30",
                        "v31", "memory");
-#elif defined(COMPILES_FOR_CORTEX_M) && defined(__ARM_FEATURE_MVE)
-    /* P0 holds predicates, and bits 27 to 31 of FPSCR hold saturation and carries. */
-    uint32_t status;
-    __asm__ volatile(".irp n, 0,1,2,3\n vmov.i32 q\\n, #0\n .endr\n"
-                     "vmsr p0, %1\n"
-                     "vmrs %0, fpscr\n"
-                     "bic %0, %0, #0xF8000000\n"
-                     "vmsr fpscr, %0"
-                     : "=r"(status)
-                     : "r"(0)
-                     : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "memory");
-#elif defined(COMPILES_FOR_CORTEX_M) && defined(__ARM_FP)
+#elif defined(COMPILES_FOR_CORTEX_M) && defined(__ARM_FP) && !defined(__ARM_FEATURE_MVE)
     /* Only if CONTROL.FPCA says that the task has used the FPU. Otherwise this would give it a
      * floating-point context, or spoil the registers of the one task that owns them. */
     uint32_t control;

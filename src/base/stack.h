@@ -48,7 +48,7 @@ typedef struct {
 /* Notes the caller's frame, and `reach` bytes below it. It must not be the caller's last step,
  * which may run after that frame is gone. */
 OWN_FRAME MAY_BE_UNUSED static void note_frame_reaching(stack_use *stack, size_t reach) {
-    const uintptr_t lowest = (uintptr_t)__builtin_frame_address(0) - reach;
+    const uintptr_t lowest = own_frame() - reach;
     if (lowest < stack->lowest) {
         stack->lowest = lowest;
     }

@@ -5,7 +5,6 @@
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 #define __builtin_memcpy memcpy
 #define __builtin_memset memset
-#define __builtin_frame_address(level) 0x100000
 /* Without `volatile`, the library's inline assembly is empty, and only hides a value. */
 #define __asm__(...)
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -56,10 +56,11 @@ def test_stack(cpu, profile, name, limit):
 
 @pytest.mark.parametrize("multiplier", ["ntt32", "ntt-hybrid"])
 def test_a_product_on_the_cortex_m4_works_in_1536_bytes(multiplier):
-    """Those are the 512 bytes of the result and 1,024 of stack; saved registers come on top."""
+    """Those are the 512 bytes of the result and 1,024 of stack. Saved registers come on top,
+    and so does the margin of the wipe."""
     variant = Variant("cortex-m4", multiplier=multiplier, strategy="D", family="saber")
     calls = random_products(random.Random(0), SABER_SETS)[:1]
-    assert 1024 <= deepest_stack(variant, calls) <= 1024 + 128
+    assert 1024 <= deepest_stack(variant, calls) <= 1024 + 64 + 224
 
 
 @pytest.mark.parametrize(

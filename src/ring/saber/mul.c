@@ -1,7 +1,7 @@
 #include "ring/saber/one_shot.h"
 
 void ringmul_saber_mul(uint16_t *r, const uint16_t *a, const int16_t *s) {
-    RUN_WIPED(saber_multiply_once, r, a, s);
+    saber_multiply_and_wipe(r, a, s);
 }
 
 const char *ringmul_saber_multiplier(void) {

@@ -3,5 +3,5 @@
 #include "ring/saber/one_shot.h"
 
 void ringmul_saber_mul_wide(uint16_t *r, const uint16_t *a, const uint16_t *b) {
-    RUN_WIPED(saber_multiply_once, r, a, (const int16_t *)b);
+    saber_multiply_and_wipe(r, a, (const int16_t *)b);
 }

@@ -53,14 +53,20 @@ static inline void saber_multiply(saber_poly *room, const uint16_t a[SABER_N],
 #define SABER_PRODUCT_REACH STACK_REACH
 #endif
 
-/* The body of the public products. */
-OWN_FRAME MAY_BE_UNUSED static void saber_multiply_once(stack_use *stack, uint16_t *r,
-                                                        const uint16_t *a, const int16_t *s) {
+OWN_FRAME MAY_BE_UNUSED static void saber_multiply_once(uint16_t *r, const uint16_t *a,
+                                                        const int16_t *s, stack_use *stack) {
     saber_scratch scratch;
     note_frame_reaching(stack, SABER_PRODUCT_REACH);
     saber_multiply((saber_poly *)(void *)r, a, SABER_SECRET_OPERAND, (saber_secret){s, NULL},
                    &scratch);
     wipe_local(&scratch, sizeof scratch);
+}
+
+/* The shell of the public products. `stack` comes last, so the arguments keep their registers. */
+static inline void saber_multiply_and_wipe(uint16_t *r, const uint16_t *a, const int16_t *s) {
+    stack_use stack = STACK_UNUSED;
+    saber_multiply_once(r, a, s, &stack);
+    wipe_stack(&stack);
 }
 
 #endif
