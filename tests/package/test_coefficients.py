@@ -256,7 +256,7 @@ def test_the_command_in_each_format():
     [
         ("multiply --ring x^17+1 --q 7 a b", "a: it has 16 coefficients; the ring needs 17"),
         ("multiply --ring 3x^16+1 --q 7 a b", "not monic"),
-        ("multiply --ring x^4096+1 --q 7 a b", "from 2 to 2048"),
+        ("multiply --ring x^4096+1 --q 7 a b", "at most 2048"),
         ("multiply --ring x^16+1 --q 2^32 a b", "from 2 to 2^31"),
         (f"{MULTIPLY} a c", "c: No such file"),
         (f"{MULTIPLY} - -", "only one input"),

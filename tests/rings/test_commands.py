@@ -114,7 +114,7 @@ def test_files_are_replaced_only_on_request():
         ("--name int", "reserved"),
         (f"--name {'n' * 64}", "limit is 63"),
         ("--ring '2x^32+1'", "not monic"),
-        ("--ring 'x^4096+1'", "from 16 to 2048"),
+        ("--ring 'x^4096+1'", "at most 2048"),
         ("--q 2^32", "from 2 to 2^31"),
         ("--small 0", "small operand"),
         ("--products 257", "from 1 to 256"),

@@ -31,9 +31,9 @@ class QuotientRing:
 
     def __post_init__(self) -> None:
         if not MIN_DEGREE <= self.n <= MAX_DEGREE:
+            limit = f"at least {MIN_DEGREE}" if self.n < MIN_DEGREE else f"at most {MAX_DEGREE}"
             raise RingError(
-                f"the modulus polynomial has degree {_brief(self.n)}; "
-                f"it must be from {MIN_DEGREE} to {MAX_DEGREE}"
+                f"the modulus polynomial has degree {_brief(self.n)}; it must be {limit}"
             )
         if len(self.tail) >= MAX_TERMS:
             raise RingError(

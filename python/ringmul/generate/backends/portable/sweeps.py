@@ -29,7 +29,7 @@ static inline uint32_t PREFIX_high(uint32_t a, uint32_t b, int32_t bias) {
 # As in the library's base/constant_time.h.
 OPAQUE = """\
 /* Hides a value from the optimiser, which would otherwise turn a mask into a branch. */
-static inline uint32_t PREFIX_opaque(uint32_t value) {
+static inline uint32_t PREFIX_opaque_word(uint32_t value) {
 #ifdef __GNUC__
     __asm__("" : "+r"(value));
     return value;
@@ -104,7 +104,7 @@ class _Words(CLanes):
     def _narrowed(self, a: Value, expression: str) -> Value:
         """An expression with only two results. The compiler sees neither its operand nor them."""
         self.file.need(OPAQUE)
-        opaque = self.file.symbol("opaque")
+        opaque = self.file.symbol("opaque_word")
         return self._is(f"{opaque}({expression.format(f'{opaque}({a})')})")
 
     def _high(self, a: object, b: object, bias: int) -> str:
