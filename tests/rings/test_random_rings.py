@@ -8,7 +8,8 @@ import random
 
 import pytest
 
-from support.multipliers import TARGETS, built, faults, random_plan, random_task
+from ringmul.generate.planner.ranking import forced
+from support.multipliers import SCHEMES, TARGETS, built, faults, random_plan, random_task, task_for
 
 SEEDS = int(os.environ.get("RINGMUL_RING_SEEDS", "0"))
 
@@ -22,3 +23,9 @@ def test_random_rings_agree_with_flint(cpu, seed, tmp_path):
     plans = [random_plan(rng, task) for task in tasks]
     found = faults(plans, built(plans, tmp_path))
     assert not found, "\n".join(found)
+
+
+def test_a_kernel_with_an_empty_block_is_written(tmp_path):
+    """This plan has nothing to do between two of its loops."""
+    plans = [forced(task_for("cortex-m55", *SCHEMES["sntrup761"]), "lifted32-192x8-gt")]
+    assert faults(plans, built(plans, tmp_path)) == []

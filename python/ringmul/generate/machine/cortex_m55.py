@@ -99,7 +99,7 @@ class CortexM55(ThumbFile):
         load = Counter[int]()
         for timing in timings:
             load[timing.pipe] += timing.busy
-        busiest = max(load.values()) - (0 if block.is_loop else 1)
+        busiest = max(load.values(), default=0) - (0 if block.is_loop else 1)
         return time, max(busiest, sum(timing.issue for timing in timings))
 
     def loop(
