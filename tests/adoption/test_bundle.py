@@ -6,6 +6,7 @@ import re
 import pytest
 from click.testing import CliRunner
 
+from ringmul.bundle.grouping import declared
 from ringmul.bundle.inline import live_lines
 from ringmul.cli import main
 from ringmul.lab.cpus import AVX2_FLAGS, CPUS, host_backend
@@ -140,3 +141,16 @@ def test_a_bundle_can_call_a_hardware_keccak(tmp_path):
     (tmp_path / "device.c").write_text(device.replace("<ringmul/accelerator.h>", '"ringmul.h"'))
     wanted = [expected_line(SCHEMES["mlkem512"])]
     assert list(outputs(tmp_path, "cortex-m4", ["mlkem512"])) == wanted
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "static const __attribute__((aligned(32))) int16_t name[16] = {",
+        "__attribute__((always_inline)) static inline void name(void) {",
+        "OWN_FRAME MAY_BE_UNUSED static void name(void) {",
+        "static const int16_t name[16] __attribute__((aligned(32))) = {",
+    ],
+)
+def test_a_private_name_is_found_beside_attributes(line):
+    assert declared(line) == {"name"}

@@ -10,20 +10,21 @@ from ringmul.bundle.inline import Unit, live_lines
 # What a file declares at its top level, given that it is formatted like ours.
 DECLARATIONS = re.compile(
     r"^#define (\w+)|^\} (\w+);|^typedef [^;{(]*?(\w+)\s*[;(\[]"
-    r"|^(?:[A-Z_]+ )?(?:static |RINGMUL_\w+ |(?=__attribute__))"
-    r"(?:__attribute__\(\(.*?\)\)|[^=;(\[{])*?(\w+)\s*[(\[=;]",
+    r"|^(?:[A-Z_]+ )*(?:static |RINGMUL_\w+ |ATTRIBUTE )[^=;(\[{]*?(\w+)\s*[(\[=;]",
     re.MULTILINE,
 )
+ATTRIBUTE = re.compile(r"__attribute__\(\((?:[^()]|\([^()]*\))*\)\)")
 ENUMERATION = re.compile(r"^enum \w* ?\{(.*?)\}", re.MULTILINE | re.DOTALL)
 SETS_UP_A_HEADER = re.compile(r'^#define (?s:.*)^#include "', re.MULTILINE)
 
 
 def declared(text: str) -> set[str]:
     text = re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
+    text = ATTRIBUTE.sub("ATTRIBUTE", text)  # its brackets would pass for those of a function
     names = {"".join(found) for found in DECLARATIONS.findall(text)}
     for members in ENUMERATION.findall(text):
         names.update(re.findall(r"(?:^|,)\s*(\w+)", members))
-    return names - {"__attribute__"}  # after a macro, it looks like the name
+    return names
 
 
 @dataclass
